@@ -1,0 +1,102 @@
+"""Numbers from Python: check them at the boundary, and make them exact."""
+
+from __future__ import annotations
+
+import math
+import numbers
+from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from fractions import Fraction
+from typing import Any
+
+from ..errors import RegressionError, count, quote
+from .scaled import ONE, Scaled, from_binary, from_ratios
+
+SAMPLE = 100  # floats whose printed form is read to find a column's decimal places
+
+
+def as_list(values: Any, name: str) -> Sequence[Any]:
+    """Return the items of any iterable. Arrays and series hand over plain Python numbers."""
+    if isinstance(values, (list, tuple)):
+        return values
+    if hasattr(values, "tolist"):
+        values = values.tolist()
+    if isinstance(values, (str, bytes, Mapping)) or not isinstance(values, Iterable):
+        raise RegressionError(f"{name} must be a list or another iterable, not {type(values).__name__}.")
+    return list(values)
+
+
+def exact_number(value: Any, name: str) -> Fraction:
+    """Return a real number exactly. A float counts as the decimal that it prints as.
+
+    >>> exact_number(0.1, "x")
+    Fraction(1, 10)
+    """
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if not isinstance(value, (numbers.Real, Decimal)):
+        raise RegressionError(f"{name} is {quote(str(value))} ({type(value).__name__}), not a number.")
+    try:
+        rounded = float(value)
+    except (OverflowError, ValueError):
+        rounded = math.inf
+    if math.isnan(rounded):
+        raise RegressionError(f"{name} is NaN. Drop or fill the gaps first, or use analyze(), which does.")
+    if math.isinf(rounded) or (value and not rounded):
+        raise RegressionError(f"{name} is infinite or outside the range of a float.")
+    return Fraction(value if isinstance(value, (numbers.Rational, Decimal)) else Decimal(repr(rounded)))
+
+
+def vector(values: Any, name: str) -> Scaled:
+    """Return an iterable of real numbers as an exact column."""
+    items = as_list(values, name)
+    if not items:
+        raise RegressionError(f"{name} is empty.")
+    types = set(map(type, items))
+    if types <= {int, float}:
+        largest = max(max(items), -min(items))
+        if types == {int} and largest < 1e308:
+            return Scaled(items, ONE)
+        if len(items) > SAMPLE and largest < 1e15 and math.isfinite(sum(items)):
+            return _short_decimals(items, largest) or from_binary(items)
+    return from_ratios(exact_number(item, f"{name}[{i}]") for i, item in enumerate(items))
+
+
+def _short_decimals(values: Sequence[float], largest: float) -> Scaled | None:
+    """Return floats as the decimals that they print as, if 15 digits hold the whole column."""
+    scale, unexplained = 1, values
+    while True:
+        printed = (Decimal(repr(value)).as_integer_ratio()[1] for value in unexplained[:SAMPLE])
+        scale = math.lcm(scale, *printed)
+        if scale > 10**22 or largest * scale >= 1e15:
+            return None
+        factor = float(scale)
+        ints = [math.floor(value * factor + 0.5) for value in values]
+        unexplained = [value for value, whole in zip(values, ints) if whole / factor != value]
+        if not unexplained:
+            return Scaled(ints, Fraction(1, scale))
+
+
+def same_length(**columns: Scaled) -> None:
+    lengths = {name: len(column.ints) for name, column in columns.items()}
+    if len(set(lengths.values())) > 1:
+        sizes = " and ".join(f"{name} has {count(n, 'value')}" for name, n in lengths.items())
+        raise RegressionError(f"The lengths must be equal, but {sizes}.")
+
+
+def rows_of(matrix: Any, name: str) -> Sequence[Sequence[Any]]:
+    """Return the rows of a matrix, which must all have one length."""
+    rows = as_list(matrix, name)
+    if not rows:
+        raise RegressionError(f"{name} has no rows.")
+    if isinstance(rows[0], numbers.Number):
+        raise RegressionError(f"{name} must hold rows. For one column, pass [[x] for x in values].")
+    if not set(map(type, rows)) <= {list, tuple}:
+        rows = [as_list(row, f"{name}[{i}]") for i, row in enumerate(rows)]
+    width = len(rows[0])
+    if set(map(len, rows)) != {width}:
+        i = next(i for i, row in enumerate(rows) if len(row) != width)
+        raise RegressionError(f"{name}[{i}] has {count(len(rows[i]), 'value')}, but {name}[0] has {width}.")
+    if not width:
+        raise RegressionError(f"{name} has no columns.")
+    return rows

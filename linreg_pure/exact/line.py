@@ -1,0 +1,24 @@
+"""The one-predictor loops, run on whole numbers."""
+
+from __future__ import annotations
+
+from ..textbook import simple
+from .scaled import Scaled
+
+
+def exact_line(x: Scaled, y: Scaled) -> simple.Working:
+    """Return the textbook's working as exact fractions, in the units of x and y.
+
+    Counting in units n times finer makes both means whole, so the loop never meets a fraction.
+    """
+    n = len(x.ints)
+    x_unit, y_unit = x.unit / n, y.unit / n
+    whole = simple.fit(x.in_unit(x_unit), y.in_unit(y_unit))
+    return simple.Working(
+        x_bar=whole.x_bar * x_unit,
+        y_bar=whole.y_bar * y_unit,
+        s1=whole.s1 * x_unit * y_unit,
+        s2=whole.s2 * x_unit * x_unit,
+        m=whole.m * y_unit / x_unit,
+        c=whole.c * y_unit,
+    )

@@ -1,0 +1,30 @@
+"""Division and square roots that keep their digits. Python's / and math.sqrt round to a float."""
+
+from __future__ import annotations
+
+from decimal import Context, Decimal
+from fractions import Fraction
+from typing import Any
+
+Number = Any  # an int, float, Decimal or Fraction
+
+
+def divide(a: Number, b: Number) -> Number:
+    """Return a / b. Whole numbers give a whole number or a Fraction, never a rounded float.
+
+    >>> divide(6, 3), divide(1, 3), divide(1.0, 4)
+    (2, Fraction(1, 3), 0.25)
+    """
+    if isinstance(a, int) and isinstance(b, int):
+        return a // b if a % b == 0 else Fraction(a, b)
+    return a / b
+
+
+def square_root(value: Number) -> Decimal:
+    """Return sqrt(value) to 40 digits, however large or small the value is.
+
+    >>> square_root(Fraction(9, 4))
+    Decimal('1.5')
+    """
+    forty_digits = Context(prec=40)
+    return forty_digits.sqrt(forty_digits.divide(*value.as_integer_ratio()))
