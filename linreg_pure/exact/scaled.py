@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
 from itertools import repeat
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import RegressionError
 from ..textbook.arithmetic import Number
@@ -80,6 +80,12 @@ def joined(pieces: Iterable[Sequence[int]]) -> Sequence[int]:
                 whole = whole.tolist()
         whole.extend(piece)
     return whole
+
+
+def picked(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
+    """Return the values in these rows."""
+    chosen = [values[row] for row in rows]
+    return array("q", chosen) if isinstance(values, (array, range)) else chosen
 
 
 def precision(digits: int) -> AbstractContextManager[Context]:

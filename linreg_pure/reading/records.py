@@ -1,0 +1,109 @@
+"""Text to rows of cells, a batch at a time, each row with the line on which it starts."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, islice, tee
+from typing import NamedTuple, TextIO
+
+from ..errors import RegressionError
+from ..running import progress
+
+LINE_LIMIT = 1 << 20  # characters
+BLOCK = 1 << 16  # characters read at a time
+BATCH = 1000  # rows
+
+Row = list[str]
+SAVE_AS_CSV = "This is not a text file. If it is a workbook or an archive, save the table as CSV"
+
+
+class Batch(NamedTuple):
+    rows: list[Row]
+    lines: Sequence[int]
+
+
+class Dialect(NamedTuple):
+    separator: str
+    padded: bool = False  # spaces may stand between a separator and an opening quote
+
+    def split(self, lines: Iterable[str], strict: bool = False) -> Iterator[Row]:
+        spaces = self.separator == " "
+        if spaces:
+            lines = (line.replace("\t", " ").strip() + "\n" for line in lines)
+        return csv.reader(lines, delimiter=self.separator, skipinitialspace=spaces or self.padded, strict=strict)
+
+
+@contextmanager
+def long_cells_allowed() -> Iterator[None]:
+    """Raise the csv module's limit on a cell to ours, and put it back afterwards."""
+    previous = csv.field_size_limit(LINE_LIMIT)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(previous)
+
+
+def blocks_of_lines(stream: TextIO) -> Iterator[list[str]]:
+    """Yield the lines, many at a time, never reading more of a line than the limit."""
+    done = 0
+    while block := stream.read(BLOCK):
+        block += stream.readline(LINE_LIMIT + 2)
+        lines = io.StringIO(block, newline="").readlines()
+        if "\0" in block:
+            line = done + next(i for i, text in enumerate(lines, 1) if "\0" in text)
+            raise RegressionError(f"{SAVE_AS_CSV}; if it is UTF-16, add --encoding utf-16. (NUL on line {line}.)")
+        done += len(lines)
+        if len(lines[-1].rstrip("\r\n")) > LINE_LIMIT:
+            raise RegressionError(f"The limit for a line is 1 MB, and line {done} is longer. Is this a CSV file?")
+        progress("reading line", done)
+        yield lines
+
+
+def batches(lines: Iterable[str], dialect: Dialect, first_line: int) -> Iterator[Batch]:
+    """Yield the rows. A blank line is added at the end, so that an unclosed quote always spans lines."""
+    ahead, behind = tee(chain(lines, ["\n"]))
+    reader = dialect.split(ahead)
+    while True:
+        rows: list[Row] = []
+        try:
+            rows.extend(islice(reader, BATCH))
+        except csv.Error:
+            raise _unclosed(first_line + sum(map(_height, rows))) from None
+        if not rows:
+            return
+        text = list(islice(behind, len(rows)))
+        starts: Sequence[int] = range(first_line, first_line + len(rows))
+        if '"' in "".join(text) and _height(list(chain.from_iterable(rows))) > 1:
+            starts, height = _checked_starts(rows, chain(text, behind), dialect, first_line)
+            first_line += height
+        else:
+            first_line += len(rows)
+        yield Batch(rows, starts)
+
+
+def _height(row: Row) -> int:
+    """Return the number of lines that a row covers."""
+    text = ",".join(row)
+    return 1 + text.count("\n") + text.count("\r") - text.count("\r\n")
+
+
+def _checked_starts(rows: list[Row], text: Iterator[str], dialect: Dialect, first: int) -> tuple[list[int], int]:
+    """Return each row's line, and the lines covered. A stray quote must not swallow other rows."""
+    starts, line = [], first
+    for row in rows:
+        own = list(islice(text, _height(row)))
+        if len(own) > 1:
+            try:
+                list(dialect.split(own, strict=True))
+            except csv.Error:
+                raise _unclosed(line) from None
+        starts.append(line)
+        line += len(own)
+    return starts, line - first
+
+
+def _unclosed(line: int) -> RegressionError:
+    return RegressionError(f'A quote (") opens on line {line} and is not closed where its cell ends. Fix that cell.')

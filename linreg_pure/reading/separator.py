@@ -1,0 +1,73 @@
+"""Which character divides the cells?"""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import chain
+from typing import NamedTuple
+
+from .cells import is_number
+from .records import LINE_LIMIT, Batch, Dialect, Row, batches
+
+SEPARATORS = "\t;|, "  # a tie goes to the one that is least likely to occur inside a cell
+HEAD = 200  # lines to judge by: enough to get past a long preamble
+
+
+class Evidence(NamedTuple):
+    """How well a separator divides the first lines. More is better, field by field."""
+
+    numbers: int
+    steady_rows: int
+    narrowness: int
+
+
+def split_lines(blocks: Iterator[list[str]], separator: str | None) -> tuple[str, Iterator[Batch]]:
+    """Return the separator, which is found unless it is given, and the rows."""
+    start: list[str] = []
+    for block in blocks:
+        start += block
+        if len(start) >= HEAD or sum(map(len, start)) > 2 * LINE_LIMIT:
+            break
+    announced = re.fullmatch(r'"?sep=([^"\r\n])"?[,;\s]*', start[0], re.IGNORECASE) if start else None
+    if announced:
+        separator = separator or announced[1]
+        del start[0]
+    head = start[:HEAD]
+    dialect = _dialect(separator, head) if separator else best_dialect(head)
+    return dialect.separator, batches(chain(start, chain.from_iterable(blocks)), dialect, 2 if announced else 1)
+
+
+def best_dialect(head: list[str]) -> Dialect:
+    """Take the separator that gives a steady width and the most numbers.
+
+    >>> best_dialect(["x, m;y", "1,5;2", "2,5;4"]).separator
+    ';'
+    """
+    text = "".join(head)
+    dialects = [_dialect(separator, head) for separator in SEPARATORS if separator in text]
+    found = {dialect: evidence for dialect in dialects if (evidence := _evidence(dialect, head))}
+    steadiest = max((evidence.steady_rows for evidence in found.values()), default=0)
+    # Spaces occur in all sorts of text, so they need numbers and the steadiest width of all.
+    likely = [d for d, e in found.items() if d.separator != " " or (e.numbers and e.steady_rows == steadiest)]
+    return max(likely, key=found.__getitem__, default=Dialect(","))
+
+
+def _dialect(separator: str, head: list[str]) -> Dialect:
+    return Dialect(separator, padded=any(f'{separator} "' in line or line.startswith(' "') for line in head))
+
+
+def _evidence(dialect: Dialect, head: list[str]) -> Evidence | None:
+    rows: list[Row] = []
+    with suppress(csv.Error):
+        rows.extend(filter(None, dialect.split(head)))
+    widths = Counter(len(row) for row in rows[-40:] if len(row) > 1 or is_number(row[0]))
+    width = max(widths, key=lambda w: (widths[w], w), default=1)
+    steady = [row for row in rows if len(row) == width]
+    numbers = sum(map(is_number, chain.from_iterable(row for row in rows[-40:] if len(row) == width)))
+    if width == 1 or (not numbers and 2 * len(steady) < len(rows)):
+        return None
+    return Evidence(numbers, len(steady), -width)
