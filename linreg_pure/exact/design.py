@@ -17,8 +17,9 @@ from typing import NamedTuple
 from ..running import progress
 from ..textbook import normal_equation
 from ..textbook.matrix import Matrix
-from .scaled import Scaled, from_ratios, joined, to_decimal
+from .scaled import ONE, Scaled, from_ratios, joined, to_decimal
 
+INTERCEPT = "(intercept)"
 CHUNK = 1024  # rows handled at a time: few enough to stay in the processor's cache
 NO_COLUMN = -1  # the code of a row whose dummies are all zero; lookup lists end with a 0 for it
 
@@ -31,6 +32,10 @@ class Block(NamedTuple):
     unit: Fraction
     codes: Sequence[int] | None = None  # None for a single column
     measured: bool = False  # it may carry rounding, unlike a power or product that we built
+
+
+def block_of_ones(n: int) -> Block:
+    return Block([INTERCEPT], normal_equation.ones(n), ONE, measured=True)
 
 
 class Design(NamedTuple):
@@ -49,6 +54,10 @@ class Design(NamedTuple):
     @property
     def units(self) -> list[Fraction]:
         return [block.unit for block in self.blocks for _ in block.names]
+
+    @property
+    def measured(self) -> list[bool]:
+        return [block.measured for block in self.blocks for _ in block.names]
 
     @property
     def spans(self) -> list[slice]:

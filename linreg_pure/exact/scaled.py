@@ -13,6 +13,8 @@ from typing import Any, NamedTuple
 
 from ..errors import RegressionError
 from ..textbook.arithmetic import Number
+from ..textbook.matrix import dot
+from ..textbook.metrics import variation
 
 ONE = Fraction(1)
 
@@ -86,6 +88,12 @@ def picked(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
     """Return the values in these rows."""
     chosen = [values[row] for row in rows]
     return array("q", chosen) if isinstance(values, (array, range)) else chosen
+
+
+def variation_of(column: Scaled) -> Fraction:
+    """Return a column's sum of squares about its mean."""
+    ints = column.ints
+    return Fraction(variation(dot(ints, ints), sum(ints), len(ints))) * column.unit**2
 
 
 def precision(digits: int) -> AbstractContextManager[Context]:

@@ -232,6 +232,19 @@ def level_keys(labels: Iterable[str], filled: Iterable[str], decimal: str) -> di
     return {label: (0, values[label]) if label in values else (1, label.casefold()) for label in labels}
 
 
+def matching_level(label: str, levels: Sequence[str], decimal: str) -> str | None:
+    """Return the level that is this label exactly, or else the only one with its letters or its value."""
+    if label in levels:
+        return label
+    value = value_of(label, decimal)
+    alike = [
+        level
+        for level in levels
+        if level.casefold() == label.casefold() or (value is not None and value_of(level, decimal) == value)
+    ]
+    return alike[0] if len(alike) == 1 else None
+
+
 def require_usable(column: Column) -> Column:
     if column.problem:
         raise RegressionError(column.problem)

@@ -70,4 +70,6 @@ def _evidence(dialect: Dialect, head: list[str]) -> Evidence | None:
     numbers = sum(map(is_number, chain.from_iterable(row for row in rows[-40:] if len(row) == width)))
     if width == 1 or (not numbers and 2 * len(steady) < len(rows)):
         return None
+    if dialect.separator == " " and len(rows[0]) == 1 and len({is_number(cell) for cell in steady[0]}) == 2:
+        return None  # one heading above labels such as "Zone 1"
     return Evidence(numbers, len(steady), -width)

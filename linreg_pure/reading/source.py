@@ -12,6 +12,7 @@ from typing import Any, TextIO, Union
 from ..errors import RegressionError, UsageError, printable, quote
 from ..exact.given import as_list
 from ..exact.scaled import precision, to_decimal
+from ..notes import Notes
 from ..options import Options
 from ..running import progress
 from .cells import tidy
@@ -25,12 +26,13 @@ from .table import Table
 Source = Union[str, "os.PathLike[str]", TextIO, Iterable[Mapping[str, Any]]]
 
 
-def load_table(source: Source, options: Options) -> Table:
+def load_table(source: Source, options: Options, notes: Notes) -> Table:
     sheet = load_sheet(source, options)
     table = _typed(sheet, options)
     if sheet.place == "line" and _ends_with_sums(table):
         sheet.set_aside_last("a row of totals")
         table = _typed(sheet, options)
+    notes.extend(sheet.notes)
     return table
 
 

@@ -1,0 +1,152 @@
+"""LinearRegression: the normal equation behind scikit-learn's interface, without scikit-learn."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from types import SimpleNamespace
+from typing import Any
+
+from .errors import RegressionError, count, listing, quote
+from .exact.design import Block, Design, block_of_ones
+from .exact.given import as_list, rows_of, same_length, vector
+from .exact.scaled import Scaled, picked, precision, to_float
+from .exact.sums import sums_by_part
+from .fitting import Problem, least_squares
+from .functions import defined_r_squared
+from .prepare.terms import check_size
+from .running import collector_paused
+
+
+class LinearRegression:
+    """Least squares on rows of numbers. A column that earlier ones explain gets 0, and is named in aliased_.
+
+    >>> model = LinearRegression().fit([[1, 0], [2, 1], [3, 0], [4, 2]], [3, 8, 7, 15])
+    >>> model.intercept_, model.coef_, model.predict([[5, 1]])
+    (1.0, [2.0, 3.0], [14.0])
+    """
+
+    _estimator_type = "regressor"
+
+    def __init__(self, fit_intercept: bool = True) -> None:
+        self.fit_intercept = fit_intercept
+
+    @collector_paused()
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> LinearRegression:
+        """Fit y to the rows of X. A row with a weight of zero is left out."""
+        columns = _columns(X)
+        design, target, weights = _weighted_rows(columns, y, sample_weight)
+        check_size(len(columns) + bool(self.fit_intercept), design.n)
+        self._fit = least_squares(Problem(design, target, weights, bool(self.fit_intercept)))
+        self._by_name = hasattr(X, "columns")
+        self.intercept_, *self.coef_ = map(to_float, self._fit.solution.weights)
+        self.aliased_ = self._fit.aliased
+        self.n_features_in_ = len(columns)
+        return self
+
+    @collector_paused()
+    def predict(self, X: Any) -> list[float]:
+        """Return a prediction for each row of X."""
+        design, solution = _design(self._matching_columns(X)), self._fit.solution
+        with precision(solution.digits):
+            values = design.times(solution.weights).floats()
+        to_float(max(map(abs, values)))  # refuses an overflow
+        zero = float(solution.zero)
+        return [value if abs(value) > zero else 0.0 for value in values]
+
+    @collector_paused()
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return R^2 on these rows, about their own mean."""
+        design, target, weights = _weighted_rows(self._matching_columns(X), y, sample_weight)
+        [sums] = sums_by_part(design, target, weights, [range(design.n)])
+        return defined_r_squared(Fraction(self._fit.solution.squared_error(sums)), sums.variation(-1))
+
+    def summary(self) -> str:
+        """Return the table of estimates, with standard errors, and the figures for the whole fit."""
+        from .inference.summary import classical_covariance, summarise
+        from .output.estimates import estimates
+        from .output.text import paragraph
+
+        self._require_fitted()
+        aliased = ["", paragraph(f"Left out as aliased: {listing(self.aliased_)}.")] if self.aliased_ else []
+        return "\n".join([estimates(summarise(self._fit, classical_covariance(self._fit))), *aliased])
+
+    def _require_fitted(self) -> None:
+        if not hasattr(self, "coef_"):
+            raise RegressionError("This LinearRegression is not fitted yet. Call fit(X, y) first.")
+
+    def _matching_columns(self, X: Any) -> dict[str, Scaled]:
+        """Return X's columns in the fitted order. Data frames match by name."""
+        self._require_fitted()
+        columns, names = _columns(X), self._fit.problem.X.names[1:]
+        if len(columns) != len(names):
+            raise RegressionError(f"X has {count(len(columns), 'column')}, but the model was fitted to {len(names)}.")
+        if not (self._by_name and hasattr(X, "columns")):
+            return columns
+        if absent := [quote(name) for name in names if name not in columns]:
+            raise RegressionError(f"X lacks the fitted columns {listing(absent)}.")
+        return {name: columns[name] for name in names}
+
+    def __repr__(self) -> str:
+        return "LinearRegression()" if self.fit_intercept else "LinearRegression(fit_intercept=False)"
+
+    # What scikit-learn asks of an estimator.
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {"fit_intercept": self.fit_intercept}
+
+    def set_params(self, **params: Any) -> LinearRegression:
+        for name in params.keys() - self.get_params().keys():
+            raise RegressionError(f"There is no parameter {quote(name)}. The only one is fit_intercept.")
+        vars(self).update(params)
+        return self
+
+    def __sklearn_tags__(self) -> SimpleNamespace:
+        unsupported = "one_d_array three_d_array sparse categorical string dict positive_only allow_nan pairwise"
+        return SimpleNamespace(
+            estimator_type="regressor",
+            input_tags=SimpleNamespace(two_d_array=True, **dict.fromkeys(unsupported.split(), False)),
+            target_tags=SimpleNamespace(
+                required=True, single_output=True, multi_output=False, positive_only=False,
+                one_d_labels=False, two_d_labels=False,
+            ),
+            regressor_tags=SimpleNamespace(poor_score=False),
+            classifier_tags=None, transformer_tags=None,
+            requires_fit=True, array_api_support=False, no_validation=False, non_deterministic=False, _skip_test=False,
+        )  # fmt: skip
+
+
+def _columns(X: Any) -> dict[str, Scaled]:
+    if hasattr(X, "columns"):
+        if not len(X.columns) == len(set(map(str, X.columns))) > 0:
+            raise RegressionError("X must have columns, each with a name of its own.")
+        return {str(name): vector(X[name], f"X[{name!r}]") for name in X.columns}
+    rows = rows_of(X, "X")
+    check_size(len(rows[0]))
+    return {f"x{j + 1}": vector([row[j] for row in rows], f"X[:, {j}]") for j in range(len(rows[0]))}
+
+
+def _design(columns: dict[str, Scaled]) -> Design:
+    blocks = [Block([name], *column, measured=True) for name, column in columns.items()]
+    return Design([block_of_ones(len(blocks[0].values)), *blocks])
+
+
+def _weighted_rows(columns: dict[str, Scaled], y: Any, sample_weight: Any) -> tuple[Design, Scaled, Scaled | None]:
+    values: Sequence[Any] = as_list(y.to_numpy() if hasattr(y, "columns") else y, "y")
+    if values and isinstance(values[0], (list, tuple)):  # a table with one column
+        rows = rows_of(values, "y")
+        values = [row[0] for row in rows] if len(rows[0]) == 1 else rows
+    target = vector(values, "y")
+    same_length(X=next(iter(columns.values())), y=target)
+    if sample_weight is None:
+        return _design(columns), target, None
+    weights = vector(sample_weight, "sample_weight")
+    same_length(y=target, sample_weight=weights)
+    if min(weights.ints) < 0 or not any(weights.ints):
+        raise RegressionError("sample_weight must have no negative value, and at least one above zero.")
+    kept = [row for row, weight in enumerate(weights.ints) if weight]
+
+    def take(column: Scaled) -> Scaled:
+        return Scaled(picked(column.ints, kept), column.unit)
+
+    return _design({name: take(column) for name, column in columns.items()}), take(target), take(weights)
