@@ -37,6 +37,12 @@ class Prediction(NamedTuple):
     note: str = ""
 
 
+class Answer(NamedTuple):
+    asked: str
+    row: list[Fraction]  # what was asked, as a row of X
+    prediction: Prediction
+
+
 class _Remarks:
     """Notes by row. Each starts with our own words, so that none can start a spreadsheet formula."""
 
@@ -55,13 +61,19 @@ class _Remarks:
 
 
 def predict_sheet(model: Model, sheet: Sheet, options: Options, intervals: bool = True) -> list[Prediction]:
+    return _predict(model, *_encoded(model, sheet, options), intervals)
+
+
+def _encoded(model: Model, sheet: Sheet, options: Options) -> tuple[Design, _Remarks]:
     reader = column_reader(sheet, options._replace(na=[*model.na, *options.na]))
     remarks = _Remarks()
     columns = {name: _column(model, reader, name, remarks) for name in model.encoding.formula.predictors}
     for factor in model.encoding.formula.factors:
         remarks.refuse(undefined_rows(factor, columns[factor.column]), f"{quote(factor.name)} is undefined")
-    X = encode(columns, model.encoding, reader.n)
+    return encode(columns, model.encoding, reader.n), remarks
 
+
+def _predict(model: Model, X: Design, remarks: _Remarks, intervals: bool) -> list[Prediction]:
     with precision(model.digits):
         for term, alias in model.aliases.items():
             reason = f"in the fitted rows {quote(term)} followed from the other terms, and here it does not"
@@ -152,8 +164,8 @@ def _record(model: Model, row: Any) -> Mapping[str, Any]:
     return {predictors[0]: row}
 
 
-def answer_request(model: Model, request: Any, options: Options, decimal: str) -> tuple[str, Prediction]:
-    """Answer one --predict. Return what was asked, in words, and the prediction."""
+def answer_request(model: Model, request: Any, options: Options, decimal: str) -> Answer:
+    """Answer one --predict."""
     predictors = model.encoding.formula.predictors
     asked = _named_values(request, predictors) if isinstance(request, str) and "=" in request else request
     record = {find(str(name), predictors): value for name, value in _record(model, asked).items()}
@@ -164,8 +176,8 @@ def answer_request(model: Model, request: Any, options: Options, decimal: str) -
         if name in model.ranges and isinstance(value, str) and "," in value and is_number(value):
             if read_number(value, ",") and (decimal == "," or not read_number(value, ".")):
                 record[name] = value.replace(".", "").replace(",", ".")
-    sheet = sheet_of_dicts([record or {"": ""}])
-    [prediction] = predict_sheet(model, sheet, options._replace(decimal="."))
+    X, remarks = _encoded(model, sheet_of_dicts([record or {"": ""}]), options._replace(decimal="."))
+    [prediction] = _predict(model, X, remarks, intervals=True)
     if prediction.value is None:
         advice = [
             f" {suggestion(str(record[name]), levels)}"
@@ -173,7 +185,7 @@ def answer_request(model: Model, request: Any, options: Options, decimal: str) -
             if not matching_level(str(record[name]), levels, decimal)
         ]
         raise RegressionError(f"--predict has {prediction.note}.{''.join(advice[:1])}")
-    return ", ".join(f"{name} = {record[name]}" for name in predictors), prediction
+    return Answer(", ".join(f"{name} = {record[name]}" for name in predictors), X.row(0), prediction)
 
 
 def _named_values(text: str, names: list[str]) -> dict[str, str]:

@@ -28,7 +28,7 @@ from .running import collector_paused
 if TYPE_CHECKING:
     from .inference.diagnostics import Diagnostics
     from .inference.residuals import Rows
-    from .predicting import Prediction
+    from .predicting import Answer, Prediction
 
 
 class Steps(NamedTuple):
@@ -71,7 +71,7 @@ class Result:
 
             self.diagnostics = diagnose(fit, self.rows, steps.table.line)
 
-        self.answers: list[tuple[str, Prediction]] = []
+        self.answers: list[Answer] = []
         for request in options.predict:
             from .predicting import answer_request
 
@@ -141,7 +141,7 @@ class Result:
     def to_dict(self) -> dict[str, Any]:
         """Return every figure as plain data. This is what --json prints."""
         steps, holdout = self.steps, self.steps.holdout
-        warnings = [f"The prediction for {asked}: {answer.note}." for asked, answer in self.answers if answer.note]
+        warnings = [f"The prediction for {asked}: {answer.note}." for asked, _, answer in self.answers if answer.note]
         return {
             "target": steps.plan.formula.target.name,
             "rows": {"read": steps.loaded.n, "used": steps.table.n, "duplicates_removed": steps.duplicates_removed},
@@ -156,7 +156,7 @@ class Result:
             "fit": self.summary.quality._asdict(),
             "holdout": holdout
             and {"coefficients": holdout.coefficients, **{part: s._asdict() for part, s in holdout.scores.items()}},
-            "predictions": [dict(zip(answer._fields[:-1], answer)) for _, answer in self.answers],
+            "predictions": [dict(zip(answer._fields[:-1], answer)) for _, _, answer in self.answers],
             "diagnostics": self.diagnostics and self.diagnostics.to_dict(),
             "notes": [*filter(None, [self.guess()]), *steps.notes.sentences(), *warnings],
         }
