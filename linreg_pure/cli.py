@@ -77,7 +77,9 @@ def parse(arguments: Sequence[str]) -> dict[str, Any]:
             choices = map(flag, (*Options._fields, "no_header", "json", "model"))
             raise UsageError(f"There is no option {quote(word)}. {suggestion(word, choices)}")
         raise UsageError(f"Did not expect {quote(word)}. Give one FILE, and put quotes around a value with spaces.")
-    return {name: ["--" if v == [] else v for v in value] if name == "na" else value for name, value in vars(given).items()}
+    return {
+        name: ["--" if v == [] else v for v in value] if name == "na" else value for name, value in vars(given).items()
+    }
 
 
 def respond(given: dict[str, Any]) -> Iterator[str]:

@@ -80,7 +80,9 @@ def _predict(model: Model, X: Design, remarks: _Remarks, intervals: bool) -> lis
             remarks.refuse(_beyond(X.times(alias.weights), alias.tolerance), reason)
         zero = float(model.zero)
         values = [value if abs(value) > zero else 0.0 for value in X.times(model.weights).floats()]
-        predictions = _with_intervals(model, X, values) if intervals and model.covariance else list(map(Prediction, values))
+        predictions = (
+            _with_intervals(model, X, values) if intervals and model.covariance else list(map(Prediction, values))
+        )
 
     endless = (row for row, p in enumerate(predictions) if not math.isfinite(abs(p.value or 0) + abs(p.high or 0)))
     remarks.refuse(endless, "the result is outside the range of a float")
@@ -151,7 +153,9 @@ def predict_rows(model: Model, rows: Any, intervals: bool) -> list[Prediction]:
     if hasattr(rows, "columns"):
         return predict_sheet(model, sheet_of_dicts(rows), Options(), intervals)
     records = [_record(model, row) for row in ([rows] if isinstance(rows, Mapping) else as_list(rows, "rows"))]
-    return predict_sheet(model, sheet_of_dicts([r or {"": ""} for r in records]), Options(), intervals) if records else []
+    return (
+        predict_sheet(model, sheet_of_dicts([r or {"": ""} for r in records]), Options(), intervals) if records else []
+    )
 
 
 def _record(model: Model, row: Any) -> Mapping[str, Any]:

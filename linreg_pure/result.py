@@ -101,7 +101,9 @@ class Result:
             variance=residual_variance(fit),
             df=fit.df,
             aliases={names[j]: Alias(weights, _tolerance(fit, j)) for j, weights in solution.aliases.items()},
-            ranges={n: (self._ends[n][0] * columns[n].unit, self._ends[n][1] * columns[n].unit) for n in encoding.means},
+            ranges={
+                n: (self._ends[n][0] * columns[n].unit, self._ends[n][1] * columns[n].unit) for n in encoding.means
+            },
             dates=[name for name in encoding.means if self.steps.loaded.columns[name].kind == DATE],
             na=list(self.steps.options.na),
             digits=solution.digits,

@@ -13,11 +13,11 @@ from typing import Any
 from .errors import RegressionError, printable
 from .exact.scaled import precision
 from .model import Alias, Model
+from .notes import Notes
 from .options import MAX_POWER
 from .prepare.encode import Encoding, encode, number_of_terms
 from .prepare.terms import FUNCTIONS, Factor, Formula, check_size
 from .reading.columns import NUMBER, Column
-from .notes import Notes
 
 FORMAT = "linreg_pure model"
 VERSION = 1

@@ -63,7 +63,8 @@ def summarise(fit: Fit, covariance: Matrix) -> Summary:
     names, weights = fit.problem.X.names, fit.solution.weights
     with precision(fit.solution.digits):
         coefficients = {
-            names[j]: _coefficient(weights[j], covariance[j][j] if covariance else None, fit.df) for j in fit.solution.kept
+            names[j]: _coefficient(weights[j], covariance[j][j] if covariance else None, fit.df)
+            for j in fit.solution.kept
         }
         return Summary(coefficients, _quality(fit), fit.problem.intercept)
 

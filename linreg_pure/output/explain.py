@@ -62,7 +62,9 @@ def _cleaning(steps: Steps) -> Iterator[Step]:
         done.append(f"Did not use {listing(list(steps.plan.skipped))}.")
     for name, mean in encoding.means.items():
         if filled := 1 in used.columns[name].gaps and used.columns[name].filled():
-            done.append(f"Filled {name}'s gaps with its mean, {operand(mean * len(filled))} / {len(filled)} = {show(mean)}.")
+            done.append(
+                f"Filled {name}'s gaps with its mean, {operand(mean * len(filled))} / {len(filled)} = {show(mean)}."
+            )
     for name, levels in encoding.levels.items():
         done.append(f"{name} has the levels {listing(levels)}. A dummy such as {name}={levels[-1]} is 1 or 0.")
     if encoding.levels and encoding.formula.intercept:
@@ -86,7 +88,10 @@ def _before_and_after(steps: Steps) -> list[str]:
             return shortened(column.values[i], 16)
         return "(gap)" if column.gaps[i] else show(Fraction(column.values[i] * column.unit))
 
-    before = [["before", *(shortened(c.name, 16) for c in columns)], *([used.where(i), *(cell(c, i) for c in columns)] for i in rows)]
+    before = [
+        ["before", *(shortened(c.name, 16) for c in columns)],
+        *([used.where(i), *(cell(c, i) for c in columns)] for i in rows),
+    ]
     after = [["after", *(shortened(X.names[j], 20) for j in terms)]]
     after += [[used.where(i), *(show(values[j]) for j in terms)] for i in rows for values in [X.row(i)]]
     return [table(before), table(after)]
@@ -96,7 +101,14 @@ def _holdout(holdout: Holdout) -> Iterator[Step]:
     names, solution = holdout.problem.X.names, holdout.solution
     sizes = ", ".join(f"{score.rows:,} {part}" for part, score in holdout.scores.items())
     opening = f"The rows are split: {sizes}. The same steps, on the training rows alone and with their own means, give:"
-    weights = elided(len(solution.kept), lambda k: [names[solution.kept[k]] + " (the bias)" * (not solution.kept[k]), show(solution.weights[solution.kept[k]])], 20)
+    weights = elided(
+        len(solution.kept),
+        lambda k: [
+            names[solution.kept[k]] + " (the bias)" * (not solution.kept[k]),
+            show(solution.weights[solution.kept[k]]),
+        ],
+        20,
+    )
     lines = ["  On each part, RMSE = sqrt(SSE / n):"]
     if holdout.problem.row_weights:
         lines = ["  On each part, RMSE = sqrt(SSE / total row weight):"]

@@ -68,7 +68,11 @@ def line_steps(result: Result, line: simple.Working) -> Iterator[Step]:
     scores += [worked("SSR", "sum((y_hat - y_bar)^2) = m * s1", f"{operand(m)} * {operand(s1)}", ssr)]
     scores += score_lines(sse, sst, n, "n")
     if sst:
-        scores.append(paragraph(f"The other form agrees: SSR / SST = {operand(ssr)} / {operand(sst)} = {outcome(ssr / sst)}", "  "))
+        scores.append(
+            paragraph(
+                f"The other form agrees: SSR / SST = {operand(ssr)} / {operand(sst)} = {outcome(ssr / sst)}", "  "
+            )
+        )
     yield "Score the fit", ["\n".join(scores)]
 
     for answer in result.answers:

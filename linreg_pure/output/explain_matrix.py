@@ -128,5 +128,8 @@ def _scores(fit: Fit, w: list[Fraction], Xt: str) -> list[str]:
         lines.append(worked("SST", f"{squares} - {total.format('y')}^2 / {n}", numbers, sst))
     else:
         sst = yty
-        lines += ["  Without an intercept, SST is taken about zero, and R^2 is uncentred.", worked("SST", squares, "", sst)]
+        lines += [
+            "  Without an intercept, SST is taken about zero, and R^2 is uncentred.",
+            worked("SST", squares, "", sst),
+        ]
     return lines + score_lines(sse, sst, sums.total_weight, n)

@@ -44,7 +44,9 @@ def _collinearity(vif: dict[str, float]) -> str:
         return ""
     if high := [term for term, value in vif.items() if value > 5]:
         return f"VIF is over 5 for {listing(high, 6)}: these overlap with other terms, so their own estimates are unsteady."
-    return f"The largest VIF is {figure(max(vif.values()), 3)}: the terms overlap little, so each can be read on its own."
+    return (
+        f"The largest VIF is {figure(max(vif.values()), 3)}: the terms overlap little, so each can be read on its own."
+    )
 
 
 def _neighbours(statistic: float | None, n: int) -> str:
@@ -61,7 +63,11 @@ def _spread(p: float | None, robust: bool) -> str:
     if p is None:
         return "Breusch-Pagan is undefined, since the errors are all one size or there is no predictor."
     advice = "--robust has allowed for that" if robust else "--robust gives standard errors that allow for that"
-    meaning = f"the errors' size changes with the predictors. {advice}" if p < 0.05 else "no sign that the errors' size changes"
+    meaning = (
+        f"the errors' size changes with the predictors. {advice}"
+        if p < 0.05
+        else "no sign that the errors' size changes"
+    )
     return f"Breusch-Pagan p = {p_value(p)}: {meaning}.".replace("= <", "< ")
 
 
@@ -74,7 +80,11 @@ def _left_out(loo: float | None, rmse: float) -> str:
 def _influence(rows: list[Influence], place: str) -> str:
     if not rows:
         return ""
-    verdict = "Over 0.5, so check the first for mistakes." if rows[0].cooks_d > 0.5 else "None is over 0.5, so no row dominates."
+    verdict = (
+        "Over 0.5, so check the first for mistakes."
+        if rows[0].cooks_d > 0.5
+        else "None is over 0.5, so no row dominates."
+    )
     cells = [[f"{place} {row.line}", figure(row.leverage, 3), figure(row.cooks_d, 3)] for row in rows]
     opening = paragraph(f"The rows that move the fit most, by Cook's distance. {verdict}", "  ")
     return opening + "\n" + table([["", "leverage", "Cook's distance"], *cells])
@@ -101,4 +111,8 @@ def _normal_quantiles(rows: Rows, df: int) -> str:
     y = _coarse(ordered, Fraction(1))
     plot = Plot(x, y, y_span=span(x, y))
     plot.curve(lambda x: x, "normal errors")
-    return plot.text("Normal Q-Q: points far off the line mean errors that are not normal", "normal quantile", "standardised residual")
+    return plot.text(
+        "Normal Q-Q: points far off the line mean errors that are not normal",
+        "normal quantile",
+        "standardised residual",
+    )

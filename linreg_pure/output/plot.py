@@ -32,7 +32,8 @@ class Plot:
         limits = _density_limits(max(times.values()))
         self.grid = {cell: DENSITY[bisect_left(limits, n)] for cell, n in times.items()}
         self.legend = [
-            f"{mark} {low + 1}" + f"-{high}" * (high > low + 1) for mark, low, high in zip(DENSITY, [0, *limits], limits)
+            f"{mark} {low + 1}" + f"-{high}" * (high > low + 1)
+            for mark, low, high in zip(DENSITY, [0, *limits], limits)
         ]
         self.legend[-1] += " points" if len(limits) > 1 else " point"
 

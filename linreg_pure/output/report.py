@@ -69,7 +69,9 @@ def _predictions(result: Result) -> str:
 
 
 def _data(steps: Steps) -> str:
-    lines = [f"Read {count(steps.loaded.n, 'row')} and used {'all' if steps.table.n == steps.loaded.n else f'{steps.table.n:,}'}."]
+    lines = [
+        f"Read {count(steps.loaded.n, 'row')} and used {'all' if steps.table.n == steps.loaded.n else f'{steps.table.n:,}'}."
+    ]
     if gaps := [f"{name} ({n:,})" for name, n in steps.gaps.items() if n]:
         lines.append(f"Gaps: {listing(gaps, LIST_LIMIT)}.")
     if steps.encoding.levels:

@@ -99,7 +99,9 @@ def table(rows: Sequence[Sequence[str]], indent: str = "  ") -> str:
     room = WIDTH - len(indent)
     fitting = 1 + sum(min(sizes[0], 11) + sum(sizes[1 : k + 1]) + 2 * k <= room for k in range(1, len(sizes)))
     if 1 < fitting < len(sizes):
-        return sections([table([row[:fitting] for row in rows], indent), table([[r[0], *r[fitting:]] for r in rows], indent)])
+        return sections(
+            [table([row[:fitting] for row in rows], indent), table([[r[0], *r[fitting:]] for r in rows], indent)]
+        )
     names = min(sizes[0], room - sum(sizes[1:]) - 2 * len(sizes[1:]))
     lines = []
     for name, *cells in rows:

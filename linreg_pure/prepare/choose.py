@@ -18,7 +18,21 @@ from .terms import Factor, Formula, check_size, powers
 
 MOST_LEVELS = 50
 ID_NAME = r"(?i:unnamed: \d+|(.*[\W_])?id)|.*[a-z0-9](Id|ID)"
-COUNTER_NAMES = {"", "index", "idx", "row", "rowno", "rownum", "rownumber", "rownames", "no", "nr", "sno", "slno", "srno"}
+COUNTER_NAMES = {
+    "",
+    "index",
+    "idx",
+    "row",
+    "rowno",
+    "rownum",
+    "rownumber",
+    "rownames",
+    "no",
+    "nr",
+    "sno",
+    "slno",
+    "srno",
+}
 
 
 class Plan(NamedTuple):
@@ -59,7 +73,9 @@ def choose_columns(table: Table, options: Options, notes: Notes) -> tuple[Plan, 
             target, other_targets = _guess_target(table, {*features, *ignored, *categorical, weights}, options)
         predictors = [name for name in features if name not in ignored] if features else others(target)
         degree = {name: options.degree for name in predictors if names[name].kind in (NUMBER, DATE)}
-        terms = [term for name in predictors for term in powers(name, 1 if name in categorical else degree.get(name, 1))]
+        terms = [
+            term for name in predictors for term in powers(name, 1 if name in categorical else degree.get(name, 1))
+        ]
         formula = Formula(Factor(target), terms, True, {})
     formula = formula._replace(
         intercept=formula.intercept and not options.no_intercept,

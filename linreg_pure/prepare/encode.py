@@ -77,7 +77,9 @@ def _check(table: Table, encoding: Encoding) -> None:
             raise UsageError(f"{quote(factor.name)} needs numbers, but {quote(column.name)} is a category.")
         for row in undefined_rows(factor, column)[:1]:
             value = "0" if column.values[row] == 0 else "negative"
-            raise RegressionError(f"{quote(factor.name)} is undefined on {table.where(row)}, where the value is {value}.")
+            raise RegressionError(
+                f"{quote(factor.name)} is undefined on {table.where(row)}, where the value is {value}."
+            )
     check_size(number_of_terms(encoding), table.n)
 
 
@@ -163,7 +165,9 @@ def _block(
             levels = dummies[factor.column]
             own = one_hot(columns[factor.column].values, levels)
             step = len(names)
-            codes = own if codes is None else [a + step * b if min(a, b) >= 0 else NO_COLUMN for a, b in zip(codes, own)]
+            codes = (
+                own if codes is None else [a + step * b if min(a, b) >= 0 else NO_COLUMN for a, b in zip(codes, own)]
+            )
             names = [[*name, f"{factor.column}={level}"] for level in levels for name in names]
     measured = len(term) == 1 and term[0].power == 1
     return Block([":".join(name) for name in names], values, unit, codes, measured or values is ones.values)

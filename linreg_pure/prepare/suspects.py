@@ -28,7 +28,12 @@ def note_gap_codes(table: Table, ranges: Mapping[str, tuple[int, int]], notes: N
         column = table.columns[name]
         for end in ends:
             value = end * column.unit
-            if column.kind == NUMBER and value.denominator == 1 and re.fullmatch(CODE, str(value)) and _is_far(column, end):
+            if (
+                column.kind == NUMBER
+                and value.denominator == 1
+                and re.fullmatch(CODE, str(value))
+                and _is_far(column, end)
+            ):
                 advice = f"If it stands for a gap, add --na {value}."
                 notes.add(f"The value {value} repeats far from the others in", [name], advice)
 

@@ -1,13 +1,13 @@
 """From a file to a table of typed columns that know their lines.
 
-    source      a path, a stream or a list of dicts, to a Table
-    records     text to rows of cells, with the csv module
-    separator   which character divides the cells
-    header      where the table starts, and what its columns are called
-    sheet       the table's cells, without the titles, footnotes and totals around them
-    cells       what one cell says: a number, a gap or text
-    numerals    a column of cells to exact numbers, and the file's decimal mark
-    dates       dates, as days
-    columns     which kind each column is
-    table       the typed columns, found by name
+source      a path, a stream or a list of dicts, to a Table
+records     text to rows of cells, with the csv module
+separator   which character divides the cells
+header      where the table starts, and what its columns are called
+sheet       the table's cells, without the titles, footnotes and totals around them
+cells       what one cell says: a number, a gap or text
+numerals    a column of cells to exact numbers, and the file's decimal mark
+dates       dates, as days
+columns     which kind each column is
+table       the typed columns, found by name
 """

@@ -41,7 +41,9 @@ class Column(NamedTuple):
 
     def take(self, rows: Sequence[int]) -> Column:
         gaps = bytes(picked(self.gaps, rows)) if 1 in self.gaps else bytes(len(rows))
-        return self._replace(values=picked(self.values, rows), gaps=gaps, strays=self.strays and picked(self.strays, rows))
+        return self._replace(
+            values=picked(self.values, rows), gaps=gaps, strays=self.strays and picked(self.strays, rows)
+        )
 
 
 class ColumnReader:
@@ -174,7 +176,9 @@ class ColumnReader:
     def _with_unit(self, j: int, column: Column, least_values: int = FEW_VALUES + 1) -> Column | None:
         """Read 5 kg, 7.5 kg, ... as numbers, if all share the unit and they are too varied to be categories."""
         filled = column.filled()
-        match = filled and filled[0][:1] in "+-.0123456789" and re.fullmatch(r"[-+.,\d]*\d( ?[^\d\s+-]{1,8})", filled[0])
+        match = (
+            filled and filled[0][:1] in "+-.0123456789" and re.fullmatch(r"[-+.,\d]*\d( ?[^\d\s+-]{1,8})", filled[0])
+        )
         if not match:
             return None
         unit, labels = match[1], set(filled)
@@ -198,7 +202,9 @@ def _is_unusable_number(cell: str) -> bool:
 def _kind_of_text(column: Column) -> str:
     sample = list(islice(column.filled(), 30))
     for kind, test in ((DATE, dates.is_date), (TIME, dates.is_time)):
-        if any(map(str.isdigit, "".join(sample[:2]))) and sum(map(test, sample)) >= min(0.9 * len(sample), max(3, len(sample) - 1)):
+        if any(map(str.isdigit, "".join(sample[:2]))) and sum(map(test, sample)) >= min(
+            0.9 * len(sample), max(3, len(sample) - 1)
+        ):
             return kind
     return LABEL if sample else EMPTY
 
@@ -213,7 +219,9 @@ def merged_spellings(column: Column, decimal: str) -> Column:
         spellings.setdefault(keys[label], []).append(label)
     if len(spellings) == len(times) or len({keys[label] for label in filled}) == 1 < len(filled):
         return column  # with one level left, as for AA, Aa and aa, the case must be what matters
-    merged = [f"{quote(other)} as {quote(usual)} ({column.name})" for usual, *others in spellings.values() for other in others]
+    merged = [
+        f"{quote(other)} as {quote(usual)} ({column.name})" for usual, *others in spellings.values() for other in others
+    ]
     notes = Notes()
     notes.add("Merged other spellings of a label", merged)
     usual = {label: spellings[key][0] for label, key in keys.items()}

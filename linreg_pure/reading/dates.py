@@ -8,9 +8,22 @@ from fractions import Fraction
 
 from ..errors import RegressionError, quote
 
-MONTHS = "january february march april may june july august september october november december".split()
+MONTHS = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+]
 CLOCK = r"(\d\d?):(\d\d)(?::(\d\d(?:\.\d{1,9})?))? ?([ap]m)? ?(?:z|utc|gmt)?(?:([-+]\d\d):?(\d\d)?)?"
-DATE = rf"(?:[a-z]{{3,9}}, )?(\d{{1,4}}|[a-z]{{3,9}})(?:[-/. ]+(\d\d?|[a-z]{{3,9}})(?:st|nd|rd|th)?)?[-/., ]+(\d{{1,4}})"
+DATE = r"(?:[a-z]{3,9}, )?(\d{1,4}|[a-z]{3,9})(?:[-/. ]+(\d\d?|[a-z]{3,9})(?:st|nd|rd|th)?)?[-/., ]+(\d{1,4})"
 ORDERS = ("dmy", "mdy")
 
 

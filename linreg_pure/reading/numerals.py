@@ -94,7 +94,9 @@ def _by_shape(chunk: str, decimal: str, currencies: set[str]) -> tuple[tuple[lis
     distinct = set(shapes)
     numerals = {shape: number for shape in distinct if (number := read_number(shape.decode(), decimal))}
     currencies.update(number.currency for number in numerals.values() if number.currency)
-    simple = {s: number for s, number in numerals.items() if len(s) < SHORT and b"1e" not in s.lower().replace(b".", b"")}
+    simple = {
+        s: number for s, number in numerals.items() if len(s) < SHORT and b"1e" not in s.lower().replace(b".", b"")
+    }
 
     # An exponent is not part of the shape, so such cells are read one by one.
     unusual = [i for i, shape in enumerate(shapes) if shape not in simple] if len(simple) < len(distinct) else []

@@ -1,0 +1,21 @@
+"""Build linreg_pure.pyz, the whole package in one file: python3 build_zipapp.py [TARGET]"""
+
+import shutil
+import sys
+import tempfile
+import zipapp
+from pathlib import Path
+
+
+def build(target: str) -> None:
+    package = Path(__file__).resolve().parent / "linreg_pure"
+    with tempfile.TemporaryDirectory() as folder:
+        shutil.copytree(package, Path(folder, package.name), ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copy(package / "__main__.py", folder)
+        zipapp.create_archive(folder, target, interpreter="/usr/bin/env python3", compressed=True)
+
+
+if __name__ == "__main__":
+    path = sys.argv[1] if len(sys.argv) > 1 else "linreg_pure.pyz"
+    build(path)
+    print(f"Wrote {path} ({Path(path).stat().st_size // 1000} KB)")
