@@ -45,6 +45,11 @@ READING = ("delimiter", "decimal", "encoding", "header", "date_order", "na")
 QUIET_SECONDS = 2
 
 
+class _Formatter(argparse.HelpFormatter):
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, width=80)  # asking for the terminal's width would import several modules
+
+
 class _Parser(argparse.ArgumentParser):
     def format_help(self) -> str:
         return HELP
@@ -55,7 +60,7 @@ class _Parser(argparse.ArgumentParser):
 
 def parse(arguments: Sequence[str]) -> dict[str, Any]:
     """Return the options that were given. Their values are checked later, as those of analyze() are."""
-    parser = _Parser(argument_default=argparse.SUPPRESS, allow_abbrev=False)
+    parser = _Parser(argument_default=argparse.SUPPRESS, allow_abbrev=False, formatter_class=_Formatter)
     parser.add_argument("file", metavar="FILE")
     parser.add_argument("--version", action="version", version=f"linreg_pure {__version__}")
     parser.add_argument("--no-header", dest="header", action="store_false")

@@ -30,7 +30,7 @@ class Line:
 
     def predict(self, x: Any) -> float | list[float]:
         """Return the height of the line at x, or a list of heights for a list of xs."""
-        if isinstance(x, Iterable) and not isinstance(x, str) and getattr(x, "ndim", 1):
+        if isinstance(x, Iterable) and not isinstance(x, str) and getattr(x, "ndim", None) != 0:
             return [self._height(value) for value in as_list(x, "x")]
         return self._height(x)
 

@@ -19,7 +19,7 @@ from .options import Options
 from .output.text import figure
 from .prepare.clean import rows_with_gaps
 from .prepare.encode import encode, undefined_rows
-from .reading.cells import GAPS, is_number, read_number
+from .reading.cells import GAPS, read_number
 from .reading.columns import BLANK_LEVEL, Column, ColumnReader, matching_level
 from .reading.sheet import Sheet
 from .reading.source import column_reader, sheet_of_dicts
@@ -175,11 +175,7 @@ def answer_request(model: Model, request: Any, options: Options, decimal: str) -
     record = {find(str(name), predictors): value for name, value in _record(model, asked).items()}
     if absent := [quote(name) for name in predictors if name not in record]:
         raise UsageError(f"--predict needs a value for {listing(absent)}. For a number, a blank value takes the mean.")
-    for name, value in record.items():
-        # A typed number may use either mark. Only a comma that could be either follows the file.
-        if name in model.ranges and isinstance(value, str) and "," in value and is_number(value):
-            if read_number(value, ",") and (decimal == "," or not read_number(value, ".")):
-                record[name] = value.replace(".", "").replace(",", ".")
+    record.update({name: _with_point(record[name], decimal) for name in model.ranges})
     X, remarks = _encoded(model, sheet_of_dicts([record or {"": ""}]), options._replace(decimal="."))
     [prediction] = _predict(model, X, remarks, intervals=True)
     if prediction.value is None:
@@ -190,6 +186,14 @@ def answer_request(model: Model, request: Any, options: Options, decimal: str) -
         ]
         raise RegressionError(f"--predict has {prediction.note}.{''.join(advice[:1])}")
     return Answer(", ".join(f"{name} = {record[name]}" for name in predictors), X.row(0), prediction)
+
+
+def _with_point(value: Any, decimal: str) -> Any:
+    """A typed number may use either mark. Only a comma that could be either follows the file."""
+    has_comma = isinstance(value, str) and "," in value and read_number(value, ",")
+    if has_comma and (decimal == "," or not read_number(value, ".")):
+        return value.replace(".", "").replace(",", ".")
+    return value
 
 
 def _named_values(text: str, names: list[str]) -> dict[str, str]:

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .errors import UsageError, listing
-from .exact.scaled import precision, to_decimal
+from .exact.scaled import ends, precision, to_decimal
 from .exact.solver import ALIAS_SHARE
 from .fitting import Fit
 from .holdout import Holdout
@@ -55,7 +55,7 @@ class Result:
         options, fit = steps.options, steps.fit
         self._source_path = os.path.abspath(steps.source) if isinstance(steps.source, (str, os.PathLike)) else None
         numerical = {name: column.filled() for name, column in steps.table.columns.items() if column.kind == NUMBER}
-        self._ends = {name: (min(values, default=0), max(values, default=0)) for name, values in numerical.items()}
+        self._ends = {name: ends(values) for name, values in numerical.items()}
 
         if options.robust and fit.df:
             from .inference.residuals import robust_covariance

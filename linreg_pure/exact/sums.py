@@ -20,7 +20,7 @@ from ..textbook import metrics, normal_equation
 from ..textbook.arithmetic import Number
 from ..textbook.matrix import Matrix
 from .design import Block, Design
-from .scaled import ONE, Scaled
+from .scaled import ONE, Scaled, ends
 
 PACK_BITS = 420  # past about this length, packing more columns together saves nothing
 
@@ -68,7 +68,7 @@ def sums_by_part(X: Design, y: Scaled, weights: Scaled | None, parts: Sequence[S
 
 
 def _bits(values: Sequence[int]) -> int:
-    return max(max(values), -min(values)).bit_length()
+    return max(map(abs, ends(values))).bit_length()
 
 
 def _sums(design: Design, weights: Scaled | None, lanes: list[int], rows: Sequence[int]) -> Sums:

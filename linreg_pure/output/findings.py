@@ -43,7 +43,7 @@ def _collinearity(vif: dict[str, float]) -> str:
     if len(vif) < 2:
         return ""
     if high := [term for term, value in vif.items() if value > 5]:
-        return f"VIF is over 5 for {listing(high, 6)}: these overlap with other terms, so their own estimates are unsteady."
+        return f"VIF is over 5 for {listing(high, 6)}: they overlap with others, so their estimates are unsteady."
     return (
         f"The largest VIF is {figure(max(vif.values()), 3)}: the terms overlap little, so each can be read on its own."
     )
@@ -74,7 +74,7 @@ def _spread(p: float | None, robust: bool) -> str:
 def _left_out(loo: float | None, rmse: float) -> str:
     if loo is None:
         return "Leave-one-out RMSE is undefined: a row has a term to itself, so the other rows cannot predict it."
-    return f"Leave-one-out RMSE = {figure(loo)}: the error to expect on a new row. On the fitted rows it is {figure(rmse)}."
+    return f"Leave-one-out RMSE = {figure(loo)}: the error to expect on a new row ({figure(rmse)} on fitted rows)."
 
 
 def _influence(rows: list[Influence], place: str) -> str:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 from fractions import Fraction
 
-from ..exact.scaled import Scaled, from_ratios
+from ..exact.scaled import Scaled, ends, from_ratios
 from .axis import LONGEST_LABEL, axis_for
 from .text import WIDTH, paragraph, shortened, width
 
@@ -19,7 +19,8 @@ Span = tuple[Fraction, Fraction]
 
 
 def span(*columns: Scaled) -> Span:
-    return min(min(c.ints) * c.unit for c in columns), max(max(c.ints) * c.unit for c in columns)
+    values = [end * column.unit for column in columns for end in ends(column.ints)]
+    return min(values), max(values)
 
 
 class Plot:

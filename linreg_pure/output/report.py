@@ -69,9 +69,8 @@ def _predictions(result: Result) -> str:
 
 
 def _data(steps: Steps) -> str:
-    lines = [
-        f"Read {count(steps.loaded.n, 'row')} and used {'all' if steps.table.n == steps.loaded.n else f'{steps.table.n:,}'}."
-    ]
+    used = "them all" if steps.table.n == steps.loaded.n else f"{steps.table.n:,}"
+    lines = [f"Read {count(steps.loaded.n, 'row')} and used {used}."]
     if gaps := [f"{name} ({n:,})" for name, n in steps.gaps.items() if n]:
         lines.append(f"Gaps: {listing(gaps, LIST_LIMIT)}.")
     if steps.encoding.levels:

@@ -13,7 +13,7 @@ from ..errors import RegressionError, quote
 from ..exact.scaled import ONE, Scaled, from_ratios, picked
 from ..notes import Notes
 from . import dates
-from .cells import GAPS, LONGEST_NUMBER, is_blank, is_gap_among_numbers, is_number, other_mark, read_number, tidy
+from .cells import GAPS, LONGEST_NUMBER, is_blank, is_gap_among_numbers, is_number, other_mark, plain, read_number, tidy
 from .numerals import Numerals, read_numerals, value_of
 from .sheet import END, Sheet
 
@@ -237,7 +237,13 @@ def level_keys(labels: Iterable[str], filled: Iterable[str], decimal: str) -> di
             values = {}
             break
         values[label] = value
-    return {label: (0, values[label]) if label in values else (1, label.casefold()) for label in labels}
+    return {label: (0, values[label]) if label in values else (1, _letters(label)) for label in labels}
+
+
+def _letters(label: str) -> str:
+    """Return a label without what varies in typing it: case, full-width forms and a closing full stop."""
+    letters = plain(label).casefold()
+    return letters[:-1] if letters.endswith(".") and letters[-2:-1].isalpha() else letters
 
 
 def matching_level(label: str, levels: Sequence[str], decimal: str) -> str | None:
@@ -248,7 +254,7 @@ def matching_level(label: str, levels: Sequence[str], decimal: str) -> str | Non
     alike = [
         level
         for level in levels
-        if level.casefold() == label.casefold() or (value is not None and value_of(level, decimal) == value)
+        if _letters(level) == _letters(label) or (value is not None and value_of(level, decimal) == value)
     ]
     return alike[0] if len(alike) == 1 else None
 

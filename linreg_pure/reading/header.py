@@ -61,7 +61,7 @@ def find_body(rows: list[Row]) -> Body:
 
 def find_start(rows: list[Row], body: Body, header: bool | None) -> tuple[int, bool]:
     """Return the table's first row, and whether that row is a header."""
-    data = []
+    data: list[int] = []
     for i, row in enumerate(rows):
         if body.holds_data(row) and len(data) < SAMPLE:
             data.append(i)

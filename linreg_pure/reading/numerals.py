@@ -119,7 +119,7 @@ def _by_shape(chunk: str, decimal: str, currencies: set[str]) -> tuple[tuple[lis
 
 def decimal_mark(sheet: Sheet) -> str:
     """Return the mark that the unambiguous numbers show, such as 1,5 or 1,234.5."""
-    doubtful = [j for j, chunks in enumerate(sheet.chunks) if _may_use_comma(chunks) and _is_numeric(chunks)]
+    doubtful = [j for j, own in enumerate(sheet.chunks) if _may_use_comma(own, sheet.separator) and _is_numeric(own)]
     if not doubtful:
         return "."
     numeric = [chunks for chunks in sheet.chunks if _is_numeric(chunks)]
@@ -132,16 +132,19 @@ def decimal_mark(sheet: Sheet) -> str:
     if sheet.separator != ",":
         for j in doubtful:
             for row, cell in enumerate(sheet.cells(j)):
-                if "," in cell and is_number(cell):
+                if is_number(cell) and value_of(cell, ".") != value_of(cell, ","):
                     raise RegressionError(
-                        f"In {quote(cell)} ({quote(sheet.names[j])}, {sheet.where(row)}) the comma could mark "
-                        "decimals or thousands. Add --decimal , for decimals, or --decimal . for thousands."
+                        f"{quote(cell)} ({quote(sheet.names[j])}, {sheet.where(row)}) could have decimals or "
+                        "thousands. Add --decimal , if one and a half is 1,5 in this file, or --decimal . if it is 1.5."
                     )
     return "."
 
 
-def _may_use_comma(chunks: list[str]) -> bool:
-    return any("," in chunk for chunk in chunks) or b".111." in shape_of(chunks[0])
+def _may_use_comma(chunks: list[str], separator: str) -> bool:
+    """Commas raise the question. So do 1.234.567, and 950 beside 1.050 between semicolons."""
+    shape = b"\0" + shape_of(chunks[0])
+    mixed = separator == ";" and b"\x00111\0" in shape and b"1.111\0" in shape
+    return mixed or b".111." in shape or any("," in chunk for chunk in chunks)
 
 
 def _is_numeric(chunks: list[str]) -> bool:

@@ -119,7 +119,7 @@ class _Sorter:
             for i, row in enumerate(rows)
             if len(row) != width or not row[j][-1:].isdigit() or row[0] == first_name or "#" in row[0]
         ]
-        dropped = set()
+        dropped: set[int] = set()
         for i in unusual:
             if self._is_data(rows[i], lines[i], opening=not self.sheet.lines and i == len(dropped)):
                 rows[i] = self._fitted(rows[i], lines[i])
@@ -153,7 +153,7 @@ class _Sorter:
         if is_rule(row):
             return "a ruled line"
         words = sum(map(is_text, cells))
-        if opening and words and (words > 1 or words == sum(not is_blank(cell) for cell in row)):
+        if opening and words and (words > 1 or words == sum(map(is_text, row))):
             return "a row of units or labels under the header"
         if words > 1 and self.blank_line == line - 1 and len(row) == self.width:
             raise RegressionError(f"A second table seems to start on line {line}. Save each table in its own file.")
