@@ -53,7 +53,7 @@ def worked(name: str, formula: str, numbers: str, value: Number) -> str:
     stages = [stage for stage in (formula, numbers, outcome(value)) if stage]
     line = f"  {name} = " + " = ".join(stages)
     if len(line) <= WIDTH:
-        return line
+        return paragraph(line[2:], "  ")
     under = " " * (len(name) + 3) + "= "
     return "\n".join(paragraph(stage, under if i else f"  {name} = ") for i, stage in enumerate(stages))
 
