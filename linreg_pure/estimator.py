@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from fractions import Fraction
 from types import SimpleNamespace
 from typing import Any
 
 from .errors import RegressionError, count, listing, quote
 from .exact.design import Block, Design, block_of_ones
-from .exact.given import as_list, rows_of, same_length, vector
+from .exact.given import rows_of, same_length, vector
 from .exact.scaled import Scaled, picked, precision, to_float
 from .exact.sums import sums_by_part
 from .fitting import Problem, least_squares
@@ -132,11 +131,7 @@ def _design(columns: dict[str, Scaled]) -> Design:
 
 
 def _weighted_rows(columns: dict[str, Scaled], y: Any, sample_weight: Any) -> tuple[Design, Scaled, Scaled | None]:
-    values: Sequence[Any] = as_list(y.to_numpy() if hasattr(y, "columns") else y, "y")
-    if values and isinstance(values[0], (list, tuple)):  # a table with one column
-        rows = rows_of(values, "y")
-        values = [row[0] for row in rows] if len(rows[0]) == 1 else rows
-    target = vector(values, "y")
+    target = vector(y, "y")
     same_length(X=next(iter(columns.values())), y=target)
     if sample_weight is None:
         return _design(columns), target, None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from .errors import count
-from .exact.scaled import Scaled, picked, precision, to_decimal, to_float
+from .exact.scaled import Scaled, ends, picked, precision, to_decimal, to_float
 from .exact.solver import Solution, solve
 from .exact.sums import Sums
 from .fitting import Fit, Problem
@@ -40,7 +40,8 @@ class Holdout(NamedTuple):
 
     def actual_and_predicted(self, part: str) -> tuple[Scaled, Scaled]:
         rows, y = getattr(self.parts, part), self.problem.y
-        with precision(self.solution.lost + 12):  # enough for a plot
+        leading = max(map(abs, ends(y.ints))) // (ends(y.ints)[1] - ends(y.ints)[0] or 1)  # what all of y shares
+        with precision(self.solution.lost + leading.bit_length() // 3 + 8):  # enough for a plot
             return Scaled(picked(y.ints, rows), y.unit), self.problem.X.times(self.solution.weights, rows)
 
 

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, SupportsFloat, overload
 
 from .errors import RegressionError
-from .exact.given import as_list, exact_number, same_length, vector
+from .exact.given import as_column, exact_number, same_length, vector
 from .exact.line import exact_line
 from .exact.scaled import to_float, variation_of
 from .textbook import simple
@@ -31,7 +31,7 @@ class Line:
     def predict(self, x: Any) -> float | list[float]:
         """Return the height of the line at x, or a list of heights for a list of xs."""
         if isinstance(x, Iterable) and not isinstance(x, str) and getattr(x, "ndim", None) != 0:
-            return [self._height(value) for value in as_list(x, "x")]
+            return [self._height(value) for value in as_column(x, "x")]
         return self._height(x)
 
     def _height(self, x: Any) -> float:

@@ -34,6 +34,8 @@ class Model(NamedTuple):
     aliases: dict[str, Alias]
     ranges: dict[str, tuple[Fraction, Fraction]]
     dates: list[str]  # the predictors that count days
+    measures: dict[str, str]  # the currency or unit that a predictor was written with
+    decimal: str  # the fitted file's decimal mark
     na: list[str]
     digits: int  # the precision that the weights need
     zero: Decimal  # a smaller prediction is rounding

@@ -49,6 +49,7 @@ class _Remarks:
     def __init__(self) -> None:
         self.notes: dict[int, list[str]] = defaultdict(list)
         self.unanswered: set[int] = set()
+        self.filled: dict[str, list[int]] = {}  # each column's rows with a gap
 
     def warn(self, rows: Iterable[int], note: str) -> None:
         for row in rows:
@@ -65,7 +66,7 @@ def predict_sheet(model: Model, sheet: Sheet, options: Options, intervals: bool 
 
 
 def _encoded(model: Model, sheet: Sheet, options: Options) -> tuple[Design, _Remarks]:
-    reader = column_reader(sheet, options._replace(na=[*model.na, *options.na]))
+    reader = column_reader(sheet, options._replace(na=[*model.na, *options.na]), model.decimal)
     remarks = _Remarks()
     columns = {name: _column(model, reader, name, remarks) for name in model.encoding.formula.predictors}
     for factor in model.encoding.formula.factors:
@@ -77,7 +78,8 @@ def _predict(model: Model, X: Design, remarks: _Remarks, intervals: bool) -> lis
     with precision(model.digits):
         for term, alias in model.aliases.items():
             reason = f"in the fitted rows {quote(term)} followed from the other terms, and here it does not"
-            remarks.refuse(_beyond(X.times(alias.weights), alias.tolerance), reason)
+            unknown = remarks.filled.get(term, ())  # the model does not use this term, so its gaps do no harm
+            remarks.refuse(set(_beyond(X.times(alias.weights), alias.tolerance)).difference(unknown), reason)
         zero = float(model.zero)
         values = [value if abs(value) > zero else 0.0 for value in X.times(model.weights).floats()]
         predictions = (
@@ -119,13 +121,14 @@ def _column(model: Model, reader: ColumnReader, name: str, remarks: _Remarks) ->
     if name in model.encoding.levels:
         return _known_labels(reader.labels(j), model, name, reader.decimal, remarks)
 
-    column = reader.days(j) if name in model.dates else reader.numbers(j)
+    column = reader.days(j) if name in model.dates else reader.numbers(j, model.measures.get(name, ""))
     if column.problem and not column.strays:
         raise RegressionError(column.problem)
     for row, cell in enumerate(column.strays):
         if cell:
             remarks.refuse([row], f"cannot read {quote(cell)} in {quote(name)}")
-    remarks.warn(rows_with_gaps(column), f"filled the gap in {quote(name)} with its mean")
+    remarks.filled[name] = list(rows_with_gaps(column))
+    remarks.warn(remarks.filled[name], f"filled the gap in {quote(name)} with its mean")
     low, high = model.ranges[name]
     least, most = math.ceil(low / column.unit), math.floor(high / column.unit)
     outside = [row for row, value in enumerate(column.values) if not least <= value <= most and not column.gaps[row]]
@@ -160,29 +163,33 @@ def predict_rows(model: Model, rows: Any, intervals: bool) -> list[Prediction]:
 
 def _record(model: Model, row: Any) -> Mapping[str, Any]:
     predictors = model.encoding.formula.predictors
-    if isinstance(row, Mapping):
-        return row
+    if hasattr(row, "keys"):
+        return dict(row)
+    if isinstance(row, (list, tuple)):
+        if len(row) != 1:
+            raise UsageError(f"Each row must be a dict, with values for {listing(list(map(quote, predictors)))}.")
+        [row] = row
     if len(predictors) != 1:
         example = ",".join(f"{name}=..." for name in predictors[:3]) + ",..." * (len(predictors) > 3)
         raise UsageError(f"The model has {len(predictors)} predictors, so name each value, as in {quote(example)}.")
     return {predictors[0]: row}
 
 
-def answer_request(model: Model, request: Any, options: Options, decimal: str) -> Answer:
+def answer_request(model: Model, request: Any, options: Options) -> Answer:
     """Answer one --predict."""
     predictors = model.encoding.formula.predictors
     asked = _named_values(request, predictors) if isinstance(request, str) and "=" in request else request
     record = {find(str(name), predictors): value for name, value in _record(model, asked).items()}
     if absent := [quote(name) for name in predictors if name not in record]:
         raise UsageError(f"--predict needs a value for {listing(absent)}. For a number, a blank value takes the mean.")
-    record.update({name: _with_point(record[name], decimal) for name in model.ranges})
+    record.update({name: _with_point(record[name], model.decimal) for name in model.ranges})
     X, remarks = _encoded(model, sheet_of_dicts([record or {"": ""}]), options._replace(decimal="."))
     [prediction] = _predict(model, X, remarks, intervals=True)
     if prediction.value is None:
         advice = [
             f" {suggestion(str(record[name]), levels)}"
             for name, levels in model.encoding.levels.items()
-            if not matching_level(str(record[name]), levels, decimal)
+            if not matching_level(str(record[name]), levels, model.decimal)
         ]
         raise RegressionError(f"--predict has {prediction.note}.{''.join(advice[:1])}")
     return Answer(", ".join(f"{name} = {record[name]}" for name in predictors), X.row(0), prediction)

@@ -75,7 +75,7 @@ class Result:
         for request in options.predict:
             from .predicting import answer_request
 
-            self.answers.append(answer_request(self.model, request, options, steps.table.reader.decimal))
+            self.answers.append(answer_request(self.model, request, options))
 
         note_row_counters(steps.loaded, steps.plan.formula.predictors, steps.notes)
         note_gap_codes(steps.table, self._ends, steps.notes)
@@ -105,6 +105,8 @@ class Result:
                 n: (self._ends[n][0] * columns[n].unit, self._ends[n][1] * columns[n].unit) for n in encoding.means
             },
             dates=[name for name in encoding.means if self.steps.loaded.columns[name].kind == DATE],
+            measures={name: columns[name].measure for name in encoding.means},
+            decimal=self.steps.table.reader.decimal,
             na=list(self.steps.options.na),
             digits=solution.digits,
             zero=solution.zero,

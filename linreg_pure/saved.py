@@ -86,11 +86,17 @@ def _to_json(model: Model) -> dict[str, Any]:
         "intercept": formula.intercept,
         "coefficients": [[term, str(weight)] for term, weight in zip(model.terms, model.weights)],
         "numerical": {
-            name: {"mean": str(mean), "range": list(map(str, model.ranges[name])), "date": name in model.dates}
+            name: {
+                "mean": str(mean),
+                "range": list(map(str, model.ranges[name])),
+                "date": name in model.dates,
+                "unit": model.measures[name],
+            }
             for name, mean in means.items()
         },
         "categorical": levels,
         "terms": [[factor._asdict() for factor in term] for term in formula.terms],
+        "decimal": model.decimal,
         "na": model.na,
         "df": model.df,
         "variance": None if model.variance is None else str(model.variance),
@@ -123,6 +129,8 @@ def _from_json(data: dict[str, Any]) -> Model:
         },
         ranges={name: (_fraction(own["range"][0]), _fraction(own["range"][1])) for name, own in numerical.items()},
         dates=[name for name, column in numerical.items() if column["date"]],
+        measures={name: _of(str, column["unit"]) for name, column in numerical.items()},
+        decimal=data["decimal"],
         na=[_of(str, text) for text in data["na"]],
         digits=_of(int, data["digits"]),
         zero=_decimal(data["zero"]),
@@ -136,6 +144,7 @@ def _checked(model: Model) -> Model:
     check_size(number_of_terms(model.encoding))
     no_rows = {name: Column(name, NUMBER, [], b"", Notes()) for name in formula.predictors}
     _require(encode(no_rows, model.encoding, 0).names == model.terms)
+    _require(model.decimal in (".", ","))
     vectors = [*model.covariance, *(alias.weights for alias in model.aliases.values())]
     _require(all(len(vector) == len(model.terms) for vector in vectors))
     _require(len(model.covariance) in (0, len(model.terms)) and 17 <= model.digits <= MOST_DIGITS)

@@ -23,9 +23,10 @@ ADDED = ["prediction", "low", "high", "note"]
 def score_file(path: str, model_path: str, options: Options, for_terminal: bool) -> Iterator[str]:
     """Yield the CSV in pieces. Nothing is yielded until every row has its answer."""
     model = load(model_path)
-    if options.header is None and not all(re.fullmatch(r"column\d+", n) for n in model.encoding.formula.predictors):
+    predictors = model.encoding.formula.predictors
+    if options.header is None and not all(re.fullmatch(r"column\d+", name) for name in predictors):
         options = options._replace(header=True)  # the columns match by name, so there must be names
-    sheet = load_sheet(path, options)
+    sheet = load_sheet(path, options, lone_name=predictors[0] if len(predictors) == 1 else "")
     predictions = predict_sheet(model, sheet, options)
 
     width = len(sheet.names)

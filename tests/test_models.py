@@ -42,6 +42,25 @@ def test_scoring_keeps_every_row_and_explains_each_doubt(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "fitted, new, expected",
+    [
+        ("x,y\n1 kg,2\n2 kg,4\n3 kg,6\n", "x\n5 kg\n6 lb\n7\n", ["10.0", "", "14.0"]),
+        ("x;y\n1,5;3\n2;4\n3;6\n", "x\n2\n2,5\n", ["4.0", "5.0"]),
+        ("x;y\n1,5;3\n2;4\n3;6\n", "x\n1.200\n", "--decimal"),
+        ("x,y\n$1,2\n$2,4\n$3,6\n", "x\n\u20ac5\n", "currencies"),
+        ("x,z,y\n1,2,2\n2,4,4\n3,6,6\n", "x,z\n5,\n", ["10.0"]),
+    ],
+)
+def test_new_rows_are_read_in_the_light_of_the_fitted_file(tmp_path, fitted, new, expected):
+    run(fitted, target="y", save=tmp_path / "m.json")
+    done = command("-", "--model", tmp_path / "m.json", input=new)
+    if isinstance(expected, str):
+        assert expected in done.stderr
+    else:
+        assert [row["prediction"] for row in csv.DictReader(io.StringIO(done.stdout))] == expected
+
+
+@pytest.mark.parametrize(
     "change, cause",
     [
         ({"version": 2}, "newer"),

@@ -126,6 +126,7 @@ def test_a_formula_expands_as_in_r(formula, terms):
         ({"formula": "y ~ I(a^21)"}, "1 to 20"),
         ({"formula": "y ~ " + "*".join(f"I(a^{k})" for k in range(1, 21))}, "limit is 1,000"),
         ({"formula": "y ~ C(g, 'x')"}, "no level 'x'"),
+        ({"formula": "y ~ C(a) + a:b"}, "one way throughout"),
         ({"target": "g"}, "must hold numbers"),
         ({"target": "y", "features": "a,y"}, "is the target"),
         ({"ignore": "a,b,g,h"}, "No usable column"),

@@ -14,6 +14,7 @@ from linreg_pure import RegressionError, analyze
 # The points (1, 2), (2, 4), (3, 3), (4, 6) have s1 = 5.5 and s2 = 5, so y = 1.1 x + 1.
 LINE = {"(intercept)": 1, "x": 1.1}
 BODY = "1,2\n2,4\n3,3\n4,6\n"
+SHOPS = "shop,x,y\nA,1,2\nB,2,4\nC,3,3\nD,4,6\n"
 
 
 @pytest.mark.parametrize(
@@ -40,6 +41,19 @@ BODY = "1,2\n2,4\n3,3\n4,6\n"
         "x,y\n1e0,+2.\n\uff12,.4E1\n300e-2,3.00\n4,\u00a06\n",
         "x,y\n1 kg,2\n2 kg,4\n3 kg,3\n4 kg,6\n",
         'note,x,y\n"a\nb",1,2\n"c,""d""",2,4\n5" pipe,3,3\ne,4,6\n',
+        "x,y\n1 day,2\n2 days,4\n3,3\n4 days,6\n",
+        "x,y,\n1,2,\n2,4,recheck\n3,3,\n4,6,\n",
+        "x\t\ty\n1\t\t2\n2\t\t4\n3\t\t3\n4.000000\t6\n",
+        "   x  y\n0  1  2\n1  2  4\n2  3  3\n5  4  6\n",
+        "Device,TC-08\nInterval,5\nx,y\n" + BODY,
+        "Report,2020\nx,y\n" + BODY,
+        "Date,2020-01-01\nOperator,Kim\nx,y\n" + BODY,
+        SHOPS + "Total,10,15\nCount,4,4\nStd. dev,1.3,1.7\n",
+        SHOPS + "All shops,10,15\n",
+        SHOPS + ",2.5,15\n",
+        SHOPS + "\nSource: census, 2020, 2021\n",
+        "shop,x,y\nA,1,2\nB,2,4\nTotal,3,6\nC,3,3\nD,4,6\nTotal,7,9\nGrand total,10,15\n",
+        "shop,x,y\nTotal,10,15\nA,1,2\nB,2,4\nC,3,3\nD,4,6\n",
         "S.No,x,y\n1,1,2\n2,2,4\n5,3,3\n9,4,6\n",
         "at,x,y\n2024-01-05 10:00,1,2\n2024-01-06 10:00,2,4\n2024-01-07 10:00,3,3\n2024-01-09 10:00,4,6\n",
     ],
@@ -99,6 +113,12 @@ def test_the_header_can_be_forced_either_way():
     assert estimates("10,20\n" + BODY, header=True) == {"(intercept)": 1, "10": 1.1}
     assert figures("1,2\n" + BODY, header=False, duplicates="keep")["rows"]["used"] == 5
     assert estimates("land,2019,2020\nA,1,2\nB,2,4\nC,3,3\nD,4,6\n") == {"(intercept)": 1, "2019": 1.1}
+
+
+def test_a_header_is_told_from_a_first_row_of_data():
+    assert figures("<0.5,5\n" + BODY)["rows"]["used"] == 5
+    assert estimates(",0,1\n0,1,2\n1,2,4\n2,3,3\n3,4,6\n") == {"(intercept)": 1, "0": 1.1}
+    assert list(estimates("t (s)  d (m)\n1 2\n2 4\n3 3\n")) == ["(intercept)", "t (s)"]
 
 
 def test_an_average_rating_in_the_last_row_is_data():

@@ -16,14 +16,28 @@ SAMPLE = 100  # floats whose printed form is read to find a column's decimal pla
 
 
 def as_list(values: Any, name: str) -> Sequence[Any]:
-    """Return the items of any iterable. Arrays and series hand over plain Python numbers."""
+    """Return the items of any iterable. Arrays, series and frames hand over plain Python numbers, by row."""
     if isinstance(values, (list, tuple)):
         return values
+    if hasattr(values, "columns"):
+        values = values.to_numpy()
+    elif hasattr(values, "toarray"):  # a sparse matrix
+        values = values.toarray()
+    if str(getattr(values, "dtype", "")) == "float32":  # so that 0.1 stays the decimal that it prints as
+        values = values.astype(str).astype(float)
     if hasattr(values, "tolist"):
         values = values.tolist()
     if isinstance(values, (str, bytes, Mapping)) or not isinstance(values, Iterable):
         raise RegressionError(f"{name} must be a list or another iterable, not {type(values).__name__}.")
     return list(values)
+
+
+def as_column(values: Any, name: str) -> Sequence[Any]:
+    """Return the items of an iterable, or of a table with one column."""
+    items = as_list(values, name)
+    if items and all(isinstance(item, (list, tuple)) and len(item) == 1 for item in items):
+        return [item[0] for item in items]
+    return items
 
 
 def exact_number(value: Any, name: str) -> Fraction:
@@ -49,7 +63,7 @@ def exact_number(value: Any, name: str) -> Fraction:
 
 def vector(values: Any, name: str) -> Scaled:
     """Return an iterable of real numbers as an exact column."""
-    items = as_list(values, name)
+    items = as_column(values, name)
     if not items:
         raise RegressionError(f"{name} is empty.")
     types = set(map(type, items))

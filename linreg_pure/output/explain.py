@@ -14,7 +14,7 @@ from ..textbook import metrics
 from .explain_line import line_steps
 from .explain_matrix import matrix_steps
 from .text import heading, paragraph, sections, shortened, table
-from .working import elided, operand, show, worked
+from .working import elided, operand, outcome, show, worked
 
 if TYPE_CHECKING:
     from ..result import Result, Steps
@@ -27,7 +27,7 @@ def explain(result: Result) -> str:
     recipe = line_steps(result, steps.fit.line) if steps.fit.line else matrix_steps(result)
     every = [_first_look(steps), *_cleaning(steps), *recipe, *(_holdout(steps.holdout) if steps.holdout else ())]
     opening = (
-        "The working. Numbers are exact where they are short, and otherwise are rounded to 8 digits for "
+        "The working. Numbers are exact where they are short, and otherwise are rounded to 8 digits or more for "
         "printing only, so a calculator may differ in the last places."
     )
     numbered = (f"{heading(f'Step {i}. {title}')}\n{sections(body)}" for i, (title, body) in enumerate(every, 1))
@@ -63,7 +63,7 @@ def _cleaning(steps: Steps) -> Iterator[Step]:
     for name, mean in encoding.means.items():
         if filled := 1 in used.columns[name].gaps and used.columns[name].filled():
             done.append(
-                f"Filled {name}'s gaps with its mean, {operand(mean * len(filled))} / {len(filled)} = {show(mean)}."
+                f"Filled {name}'s gaps with its mean, {operand(mean * len(filled))} / {len(filled)} = {outcome(mean)}."
             )
     for name, levels in encoding.levels.items():
         done.append(f"{name} has the levels {listing(levels)}. A dummy such as {name}={levels[-1]} is 1 or 0.")
@@ -101,21 +101,19 @@ def _holdout(holdout: Holdout) -> Iterator[Step]:
     names, solution = holdout.problem.X.names, holdout.solution
     sizes = ", ".join(f"{score.rows:,} {part}" for part, score in holdout.scores.items())
     opening = f"The rows are split: {sizes}. The same steps, on the training rows alone and with their own means, give:"
-    weights = elided(
-        len(solution.kept),
-        lambda k: [
-            names[solution.kept[k]] + " (the bias)" * (not solution.kept[k]),
-            show(solution.weights[solution.kept[k]]),
-        ],
-        20,
-    )
-    lines = ["  On each part, RMSE = sqrt(SSE / n):"]
-    if holdout.problem.row_weights:
-        lines = ["  On each part, RMSE = sqrt(SSE / total row weight):"]
+    weights = [[names[j] if j else "bias", show(solution.weights[j])] for j in solution.kept]
+    lines = [f"  On each part, RMSE = sqrt(SSE / {'total row weight' if holdout.problem.row_weights else 'n'}):"]
     for part, sums in zip(holdout.scores, holdout.sums):
         if sums.n:
             sse = solution.squared_error(sums)
             with precision(40):
                 rmse = metrics.rmse(sse, to_decimal(sums.total_weight))
             lines.append(worked(f"{part:10}", "", f"sqrt({operand(sse)} / {operand(sums.total_weight)})", rmse))
-    yield "Check on held-out rows", [paragraph(opening, "  "), table([["term", "weight"], *weights]), "\n".join(lines)]
+    yield (
+        "Check on held-out rows",
+        [
+            paragraph(opening, "  "),
+            table([["term", "weight"], *elided(len(weights), weights.__getitem__, 20)]),
+            "\n".join(lines),
+        ],
+    )

@@ -31,7 +31,7 @@ def matrix_steps(result: Result) -> Iterator[Step]:
     Xty = [fit.sums.entry(i, -1) for i in shown]
     Xt = "X^T W" if fit.problem.row_weights else "X^T"
 
-    yield "Write down X and y", _design(fit, shown)
+    yield "Write down X and y", _design(fit, shown, result.steps.plan.formula.target.name)
     meaning = "Entry (i, j) is column i times column j" + ", times the row's weight" * bool(fit.problem.row_weights)
     yield f"Add up {Xt} X and {Xt} y", [
         paragraph(f"{meaning}, added up over the rows.", "  "),
@@ -66,7 +66,7 @@ def matrix_steps(result: Result) -> Iterator[Step]:
     yield "Score the fit", ["\n".join(_scores(fit, w, Xt))]
 
 
-def _design(fit: Fit, shown: list[int]) -> list[str]:
+def _design(fit: Fit, shown: list[int], target: str) -> list[str]:
     X, y, weights, intercept = fit.problem
     extra = [y, weights] if weights else [y]
 
@@ -75,12 +75,13 @@ def _design(fit: Fit, shown: list[int]) -> list[str]:
         return ["", *(show(values[j]) for j in shown), *(show(column.ints[i] * column.unit) for column in extra)]
 
     about = "X starts with a column of ones, whose weight is the bias." if intercept else "X has no column of ones."
+    about += f" y is {target}."
     if weights:
         about += " W is the diagonal matrix of the rows' weights."
     if len(shown) < len(fit.solution.kept):
         about += (
             f" X has {len(fit.solution.kept)} columns, and only the first {len(shown)} are shown from here on. "
-            f"To see every step, narrow the model to {MOST_TERMS} terms with --features."
+            f"To see every step, narrow the model to {MOST_TERMS} terms with --features or --formula."
         )
     names = [shortened(X.names[j], 20) if j else "ones" for j in shown]
     return [paragraph(about, "  "), table([["", *names, *["y", "W"][: len(extra)]], *elided(X.n, row)], indent="")]

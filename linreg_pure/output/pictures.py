@@ -11,7 +11,7 @@ from ..notes import Notes
 from ..prepare.encode import encode, fill_gaps
 from ..reading.columns import DATE, NUMBER, Column
 from ..textbook.matrix import dot
-from .plot import Plot, span
+from .plot import Plot, Span, span
 
 if TYPE_CHECKING:
     from ..result import Steps
@@ -34,7 +34,7 @@ def fitted_curve(steps: Steps) -> str:
     low, high = span(x)
     step = (high - low) / 16
     along = Scaled([int((low + i * step) / x.unit * 16) for i in range(17)], x.unit / 16)
-    plot = Plot(x, y, x_span=(low, high), y_span=span(y, predict(along)))
+    plot = Plot(x, y, x_span=(low, high), y_span=_covering(y, predict(along)))
     is_line = all(len(term) == 1 and term[0].name == name for term in encoding.formula.terms)
     plot.curve(predict, "fitted line" if is_line else "fitted curve")
     x_bar = Fraction(dot(x.ints, weights.ints), sum(weights.ints)) * x.unit if weights else mean
@@ -44,11 +44,17 @@ def fitted_curve(steps: Steps) -> str:
     return plot.text(f"{target} against {name}", x_name, target)
 
 
+def _covering(actual: Scaled, predicted: Scaled) -> Span:
+    """Return the span of both. Rounding in the predictions must not pass for the spread of flat data."""
+    (least, most), (low, high) = span(actual), span(actual, predicted)
+    return (least, most) if least == most and (high - low) * 10**7 <= abs(most) else (low, high)
+
+
 def predicted_against_actual(holdout: Holdout, part: str) -> str:
     if not holdout.scores[part].rows:
         return ""
     actual, predicted = holdout.actual_and_predicted(part)
-    both = span(actual, predicted)
+    both = _covering(actual, predicted)
     plot = Plot(actual, predicted, rows=14, x_span=both, y_span=both)
     plot.curve(lambda x: x, "predicted = actual")
     target = holdout.encoding.formula.target.name

@@ -11,29 +11,30 @@ from ..textbook.arithmetic import Number
 from .text import WIDTH, paragraph, unbroken
 
 DIGITS = 8
+LONGEST = 19  # whole digits; a larger number gets an exponent
 
 
 def show(value: Number) -> str:
-    """Return a short decimal or a short fraction if one is exact, and otherwise 8 significant digits.
+    """Return a short decimal or a short fraction if one is exact, and otherwise 8 significant digits or more.
 
-    >>> show(Fraction(18, 5)), show(Fraction(4, 13)), show(Fraction(100000, 123457))
-    ('3.6', '4/13', '0.80999862')
+    >>> show(Fraction(18, 5)), show(Fraction(4, 13)), show(Fraction(100000, 123457)), show(Fraction(10**10, 3))
+    ('3.6', '4/13', '0.80999862', '3333333333.333')
     """
     exact = Fraction(value)
-    with precision(13):
-        rounded = to_decimal(exact)
-    if rounded != exact:
+    # A large number keeps three decimals, or the difference of two timestamps could not be followed.
+    whole_digits = _rounded(exact, DIGITS).adjusted() + 1
+    digits = max(DIGITS, whole_digits + 3) if whole_digits <= LONGEST else DIGITS
+    number = _rounded(exact, max(digits, 13))
+    if number != exact:
         if abs(exact.numerator) < 10**4 and exact.denominator < 10**4:
             return str(exact)
-        with precision(DIGITS):
-            rounded = to_decimal(exact)
-    return _written(rounded)
+        number = _rounded(exact, digits)
+    return f"{number:f}" if -5 <= number.adjusted() < LONGEST else f"{number:e}"
 
 
-def _written(value: Decimal) -> str:
-    with precision(13):
-        value = value.normalize()
-    return f"{value:f}" if -5 <= value.adjusted() < 13 else f"{value:e}"
+def _rounded(value: Fraction, digits: int) -> Decimal:
+    with precision(digits):
+        return to_decimal(value).normalize()
 
 
 def operand(value: Number) -> str:

@@ -142,6 +142,8 @@ def reason_to_skip(table: Table, name: str) -> str:
     filled = column.filled()
     if column.kind == EMPTY or not filled:
         return "empty"
+    if table.is_unnamed(name) and 2 * len(filled) < table.n:
+        return "unnamed and mostly empty"
     if column.problem:
         return "an id" if _is_id(table, column) else ""
     # Many gaps in a category are a level of their own, as in a column of "yes" and blanks.
@@ -157,7 +159,7 @@ def reason_to_skip(table: Table, name: str) -> str:
     if 2 * sum(map(is_number, filled[:100])) > len(filled[:100]):
         text = next(filter(is_text, filled), "")
         return f"numbers mixed with text such as {quote(text)}; --na makes that a gap"
-    return "free text"
+    return "numbers in mixed units or forms" if all(label[0].isdigit() for label in times) else "free text"
 
 
 def _is_id(table: Table, column: Column) -> bool:

@@ -55,6 +55,8 @@ class _Parser:
         self.at = self.depth = 0
         self.intercept = True
         self.references: dict[str, str | None] = {}
+        self.bare: set[str] = set()  # columns that are added outside C()
+        self.removing = False
         self.order: dict[Factor, int] = {}
 
     def formula(self) -> Formula:
@@ -63,6 +65,8 @@ class _Parser:
         terms = self.sum()
         if self.next:
             self.fail(f"Expected +, -, * or : but found {quote(self.next)}. Put `backquotes` around unusual names.")
+        for name in sorted(self.bare.intersection(self.references) - {self.target.column}):
+            raise UsageError(f"The formula has {quote(name)} both in C() and outside it. Write it one way throughout.")
         ordered = [tuple(sorted(term, key=self.order.__getitem__)) for term in sorted(terms, key=len)]
         return Formula(self.target, ordered, self.intercept, self.references)
 
@@ -73,7 +77,9 @@ class _Parser:
             if number := self.take("0", "1"):
                 self.intercept = (number == "1") == (sign == "+")
             else:
+                outer, self.removing = self.removing, self.removing or sign == "-"
                 more = self.product()
+                self.removing = outer
                 terms = _distinct(terms + more) if sign == "+" else [term for term in terms if term not in more]
             sign = self.take("+", "-")
             if sign == "+" and self.take("-"):
@@ -114,7 +120,9 @@ class _Parser:
 
     def factor(self) -> Factor:
         if self.tokens[self.at + 1][0] != "(" or self.next in SYMBOLS:
-            return Factor(self.column())
+            name = self.column()
+            self.bare.update([] if self.removing else [name])
+            return Factor(name)
         function = self.take(*FUNCTIONS, "I", "C", "factor")
         if not function:
             self.fail(f"{quote(self.next)} is not one of log, sqrt, I and C. Put `backquotes` around unusual names.")

@@ -6,20 +6,31 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import islice
 from typing import Any, NamedTuple
 
 from ..errors import RegressionError, quote
 from ..exact.scaled import ONE, Scaled, from_ratios, picked
 from ..notes import Notes
 from . import dates
-from .cells import GAPS, LONGEST_NUMBER, is_blank, is_gap_among_numbers, is_number, other_mark, plain, read_number, tidy
+from .cells import (
+    CURRENCIES,
+    GAPS,
+    LONGEST_NUMBER,
+    is_blank,
+    is_gap_among_numbers,
+    is_number,
+    other_mark,
+    plain,
+    read_number,
+    tidy,
+)
 from .numerals import Numerals, read_numerals, value_of
 from .sheet import END, Sheet
 
 NUMBER, LABEL, DATE, TIME, EMPTY = "number", "label", "date", "time", "empty"
 BLANK_LEVEL = "(missing)"
 FEW_VALUES = 10
+WITH_UNIT = r"[-+]?[.,\d]*\d ?([^\d\s+?-]{1,8})"
 
 
 class Column(NamedTuple):
@@ -31,6 +42,7 @@ class Column(NamedTuple):
     unit: Fraction = ONE
     problem: str = ""  # an error only if the column is used
     strays: Sequence[str] = ()  # each row's unreadable cell or "", if there are any
+    measure: str = ""  # the currency or unit that the numbers were written with
 
     @property
     def numbers(self) -> Scaled:
@@ -72,12 +84,16 @@ class ColumnReader:
         column = self.labels(j)
         return self._with_unit(j, column) or column._replace(kind=_kind_of_text(column))
 
-    def numbers(self, j: int) -> Column:
-        """Read a column as numbers, whatever else it holds."""
-        numerals = read_numerals(self.sheet.chunks[j], self.decimal, self.n)
+    def numbers(self, j: int, measure: str = "") -> Column:
+        """Read a column as numbers, whatever else it holds. Its cells may end with this unit, and no other."""
+        chunks = self.sheet.chunks[j]
+        if measure and measure not in CURRENCIES:
+            chunks = [re.sub(rf"(?<=\d)\s*{re.escape(measure)}s?\s*(?={END})", "", chunk) for chunk in chunks]
+        numerals = read_numerals(chunks, self.decimal, self.n)
         assert numerals  # it never gives up when every cell may be text
-        column = self._numbers(j, numerals)
-        return (column.strays and self._with_unit(j, self.labels(j), least_values=1)) or column
+        if measure in CURRENCIES:
+            numerals.currencies.add(measure)
+        return self._numbers(j, numerals)._replace(measure=measure)
 
     def labels(self, j: int) -> Column:
         """Read a column as categories. A gap keeps its spelling, in case it turns out to be a level."""
@@ -131,7 +147,7 @@ class ColumnReader:
         strays = self._strays(numerals)
         name = self.sheet.names[j]
         column = Column(name, NUMBER, ints, bytes(gaps), Notes(), unit, self._problem(name, numerals, strays))
-        return self._noting_strays(column, strays, "numbers")
+        return self._noting_strays(column._replace(measure=min(numerals.currencies, default="")), strays, "numbers")
 
     def _noting_strays(self, column: Column, strays: dict[str, list[int]], wanted: str) -> Column:
         if not strays:
@@ -173,24 +189,15 @@ class ColumnReader:
                 )
         return column
 
-    def _with_unit(self, j: int, column: Column, least_values: int = FEW_VALUES + 1) -> Column | None:
-        """Read 5 kg, 7.5 kg, ... as numbers, if all share the unit and they are too varied to be categories."""
-        filled = column.filled()
-        match = (
-            filled and filled[0][:1] in "+-.0123456789" and re.fullmatch(r"[-+.,\d]*\d( ?[^\d\s+-]{1,8})", filled[0])
-        )
-        if not match:
+    def _with_unit(self, j: int, labels: Column) -> Column | None:
+        """Read 5 kg, 7.5 kg, ... as numbers, if they share the unit and are too varied to be categories."""
+        filled = labels.filled()
+        match = next(filter(None, (re.fullmatch(WITH_UNIT, label) for label in filled[:3])), None)
+        if not match or len(set(filled)) <= min(FEW_VALUES, len(filled) // 2):
             return None
-        unit, labels = match[1], set(filled)
-        varied = len(labels) >= least_values or 2 * len(labels) > len(filled)
-        if not varied or not all(label.endswith(unit) and is_number(label[: -len(unit)]) for label in labels):
-            return None
-        bare = "".join(("" if gap else label[: -len(unit)]) + END for label, gap in zip(column.values, column.gaps))
-        numerals = read_numerals([bare], self.decimal, self.n)
-        assert numerals
-        column = self._numbers(j, numerals)
-        column.notes.add("Read as numbers, without their unit", [f"{column.name} ({unit.strip()})"])
-        return column
+        column = self.numbers(j, match[1].removesuffix("s") if len(match[1]) > 3 else match[1])
+        column.notes.add("Read as numbers, without their unit", [f"{column.name} ({column.measure})"])
+        return None if column.strays else column
 
 
 def _is_unusable_number(cell: str) -> bool:
@@ -200,12 +207,12 @@ def _is_unusable_number(cell: str) -> bool:
 
 
 def _kind_of_text(column: Column) -> str:
-    sample = list(islice(column.filled(), 30))
-    for kind, test in ((DATE, dates.is_date), (TIME, dates.is_time)):
-        if any(map(str.isdigit, "".join(sample[:2]))) and sum(map(test, sample)) >= min(
-            0.9 * len(sample), max(3, len(sample) - 1)
-        ):
-            return kind
+    sample = column.filled()[:30]
+    allowed = max(len(sample) // 10, len(sample) >= 4)  # strays, as among numbers
+    if any(map(str.isdigit, "".join(sample[:2]))):
+        for kind, test in ((DATE, dates.is_date), (TIME, dates.is_time)):
+            if sum(not test(label) for label in sample) <= allowed:
+                return kind
     return LABEL if sample else EMPTY
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from .cells import is_blank, is_gap_among_numbers, is_number, is_text
 from .records import Row
 
+SETTING = "title|report|date|exported|created|author|operator|user|device|instrument|station|project|file"
 SAMPLE = 30  # rows that show what the body of the table looks like
 
 
@@ -99,7 +100,12 @@ def _is_prose(row: Row) -> bool:
 def _names_over_numbers(row: Row, body: Body) -> int:
     """Count the cells that stand above numbers and are text, or are years above other numbers."""
     above = [j for j in body.numeric if j < len(row)]
-    names = sum(is_text(row[j]) for j in above)
+    words = [row[j] for j in above if is_text(row[j])]
+    if any(is_number(row[j]) for j in above):  # beside numbers, <0.5 or 7? is a stray cell and no name
+        words = [word for word in words if not re.fullmatch(r"\W*[\d.,]+\S?\s*", word)]
+    names = len(words)
+    if len(row) > 2 and [cell.strip() for cell in row] == ["", *map(str, range(len(row) - 1))]:
+        return len(above)  # how pandas writes a table without names
     years = [j for j in above if re.fullmatch(r"(1[89]|2[01])\d\d", row[j].strip())]
     if years and len(years) == sum(is_number(row[j]) for j in above) and not all(map(is_number, row)):
         values = [int(row[j]) for j in sorted(years)]
@@ -123,30 +129,33 @@ def _likelihood(rows: list[Row], i: int, body: Body) -> tuple[int, ...]:
         _names_over_numbers(row, body) + (0 in body.numeric and is_blank(row[0])),
         len(cells) <= len(body.sample[0]),
         not is_comment(row),
-        not _is_prose(row),
-        sum(not trimmed(above) for above in rows[:i]),  # the block nearest to the data
+        not _is_prose(row) and not (0 in body.numeric and re.fullmatch(SETTING, row[0].strip().lower())),
+        sum(
+            not _names_over_numbers(above, body) or any(map(is_number, above)) for above in rows[:i]
+        ),  # nearest the data
         len(cells) == len(set(cells)),
         i if is_comment(row) else -i,
     )
 
 
-def header_cells(row: Row, body: Body, below: list[Row], separator: str) -> Row:
-    """Return one header cell for each column of the table. A column without a name gets a blank."""
+def header_cells(row: Row, body: Body, separator: str) -> Row:
+    """Return a header's names, without a comment mark. Between spaces, a bracketed unit joins its name."""
     cells = list(row)
-    if separator == " " and cells[0] == "#" and len(cells) > body.width:
-        del cells[0]
+    if separator == " " and len(cells) > body.width:
+        cells = cells[cells[0] == "#" :]
+        for j in reversed(range(1, len(cells))):
+            if cells[j].startswith(("(", "[")):
+                cells[j - 1 : j + 1] = [" ".join(cells[j - 1 : j + 1])]
     cells[0] = re.sub(r"^\s*#+\s*(?=\w)(?!of\b)", "", cells[0])
-    if len(cells) == body.width - 1 and _has_row_names(below, body):
-        return ["", *cells]
-    return cells[: max(len(trimmed(cells)), body.width)]
+    return cells
 
 
-def _has_row_names(rows: list[Row], body: Body) -> bool:
+def has_row_names(header: Row, rows: list[Row], body: Body, separator: str) -> bool:
     """R writes a name in front of each row, with no header cell above it."""
     rows = [row for row in rows if len(trimmed(row)) > 1]
+    if len(header) != body.width - 1 or any(len(trimmed(row)) != body.width for row in rows):
+        return False
     names = [row[0].strip() for row in rows]
-    return (
-        all(len(trimmed(row)) == body.width for row in rows)
-        and len(set(names)) == len(names)
-        and (not any(map(is_number, names)) or names == [str(i) for i in range(1, len(names) + 1)])
-    )
+    # With commas, other numbers may be half of a cell such as 120,000. Spaces leave no such doubt.
+    are_counts = all(map(str.isdigit, names)) if separator == " " else names == [str(i + 1) for i in range(len(names))]
+    return len(set(names)) == len(names) and (are_counts or not any(map(is_number, names)))

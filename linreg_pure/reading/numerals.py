@@ -117,9 +117,17 @@ def _by_shape(chunk: str, decimal: str, currencies: set[str]) -> tuple[tuple[lis
     return (ints, places), [i for i in unusual if i not in alone]
 
 
-def decimal_mark(sheet: Sheet) -> str:
-    """Return the mark that the unambiguous numbers show, such as 1,5 or 1,234.5."""
-    doubtful = [j for j, own in enumerate(sheet.chunks) if _may_use_comma(own, sheet.separator) and _is_numeric(own)]
+def decimal_mark(sheet: Sheet, earlier: str = ".") -> str:
+    """Return the mark that the unambiguous numbers show, such as 1,5 or 1,234.5.
+
+    If an earlier file of the same data used the comma, 1.200 is in doubt too.
+    """
+    is_plain_csv = sheet.separator == "," and (earlier == "." or len(sheet.names) > 1 or sheet.place != "line")
+    doubtful = [
+        j
+        for j, chunks in enumerate(sheet.chunks)
+        if (earlier == "," or _may_use_comma(chunks, sheet.separator)) and _is_numeric(chunks)
+    ]
     if not doubtful:
         return "."
     numeric = [chunks for chunks in sheet.chunks if _is_numeric(chunks)]
@@ -129,7 +137,7 @@ def decimal_mark(sheet: Sheet) -> str:
             votes["".join(mark for mark in ".," if read_number(shape.decode(), mark))] += times
         if votes["."] or votes[","]:
             return "," if votes[","] > votes["."] else "."
-    if sheet.separator != ",":
+    if not is_plain_csv:
         for j in doubtful:
             for row, cell in enumerate(sheet.cells(j)):
                 if is_number(cell) and value_of(cell, ".") != value_of(cell, ","):

@@ -10,10 +10,11 @@ from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
-from .cells import is_number
+from .cells import is_number, tidy
 from .records import LINE_LIMIT, Batch, Dialect, Row, batches
 
 SEPARATORS = "\t;|, "  # a tie goes to the one that is least likely to occur inside a cell
+NO_SEPARATOR = "\x1f"  # a control character that text does not hold
 HEAD = 200  # lines to judge by: enough to get past a long preamble
 
 
@@ -25,8 +26,8 @@ class Evidence(NamedTuple):
     narrowness: int
 
 
-def split_lines(blocks: Iterator[list[str]], separator: str | None) -> tuple[str, Iterator[Batch]]:
-    """Return the separator, which is found unless it is given, and the rows."""
+def split_lines(blocks: Iterator[list[str]], separator: str | None, lone_name: str = "") -> tuple[str, Iterator[Batch]]:
+    """Return the separator and the rows. If the first line is just `lone_name`, there is one column."""
     start: list[str] = []
     for block in blocks:
         start += block
@@ -37,8 +38,12 @@ def split_lines(blocks: Iterator[list[str]], separator: str | None) -> tuple[str
         separator = separator or announced[1]
         del start[0]
     head = start[:HEAD]
-    dialect = _dialect(separator, head) if separator else best_dialect(head)
-    return dialect.separator, batches(chain(start, chain.from_iterable(blocks)), dialect, 2 if announced else 1)
+    if lone_name and not separator and head and tidy(head[0]).strip('"').casefold() == lone_name.casefold():
+        separator, dialect = ",", Dialect(NO_SEPARATOR)
+    else:
+        dialect = _dialect(separator, head) if separator else best_dialect(head)
+        separator = dialect.separator
+    return separator, batches(chain(start, chain.from_iterable(blocks)), dialect, 2 if announced else 1)
 
 
 def best_dialect(head: list[str]) -> Dialect:
@@ -47,7 +52,7 @@ def best_dialect(head: list[str]) -> Dialect:
     >>> best_dialect(["x, m;y", "1,5;2", "2,5;4"]).separator
     ';'
     """
-    text = "".join(head)
+    text = "".join(head).replace("\t\t", "\t ")  # runs of tabs may line the columns up, as runs of spaces do
     dialects = [_dialect(separator, head) for separator in SEPARATORS if separator in text]
     found = {dialect: evidence for dialect in dialects if (evidence := _evidence(dialect, head))}
     steadiest = max((evidence.steady_rows for evidence in found.values()), default=0)
@@ -70,6 +75,4 @@ def _evidence(dialect: Dialect, head: list[str]) -> Evidence | None:
     numbers = sum(map(is_number, chain.from_iterable(row for row in rows[-40:] if len(row) == width)))
     if width == 1 or (not numbers and 2 * len(steady) < len(rows)):
         return None
-    if dialect.separator == " " and len(rows[0]) == 1 and len({is_number(cell) for cell in steady[0]}) == 2:
-        return None  # one heading above labels such as "Zone 1"
     return Evidence(numbers, len(steady), -width)

@@ -16,12 +16,14 @@ from ..notes import Notes
 from ..options import Options
 from ..running import progress
 from .cells import tidy
-from .columns import EMPTY, LABEL, NUMBER, ColumnReader, merged_spellings
+from .columns import EMPTY, LABEL, ColumnReader, merged_spellings
+from .layout import read_sheet
 from .numerals import decimal_mark
 from .records import BATCH, SAVE_AS_CSV, blocks_of_lines, long_cells_allowed
 from .separator import split_lines
-from .sheet import END, Sheet, read_sheet
+from .sheet import END, Sheet
 from .table import Table
+from .totals import rows_of_sums
 
 Source = Union[str, "os.PathLike[str]", TextIO, Iterable[Mapping[str, Any]]]
 
@@ -29,22 +31,22 @@ Source = Union[str, "os.PathLike[str]", TextIO, Iterable[Mapping[str, Any]]]
 def load_table(source: Source, options: Options, notes: Notes) -> Table:
     sheet = load_sheet(source, options)
     table = _typed(sheet, options)
-    if sheet.place == "line" and _ends_with_sums(table):
-        sheet.set_aside_last("a row of totals")
+    if sheet.place == "line" and (totals := rows_of_sums(table)):
+        sheet.remove(totals, "a row of totals")
         table = _typed(sheet, options)
     notes.extend(sheet.notes)
     return table
 
 
-def load_sheet(source: Source, options: Options) -> Sheet:
+def load_sheet(source: Source, options: Options, lone_name: str = "") -> Sheet:
     if not isinstance(source, (str, os.PathLike, io.TextIOBase)):
         return sheet_of_dicts(source)
     try:
         if isinstance(source, io.TextIOBase):
-            return _read(source, options)
+            return _read(source, options, lone_name)
         file: Any = 0 if source == "-" else source
         with open(file, encoding=options.encoding, newline="", closefd=file != 0) as stream:
-            return _read(stream, options)
+            return _read(stream, options, lone_name)
     except OSError as error:
         raise RegressionError(f"Cannot read {printable(str(source))}: {error.strerror or error}.") from None
     except UnicodeError as error:
@@ -61,9 +63,9 @@ def load_sheet(source: Source, options: Options) -> Sheet:
         raise UsageError(f"--encoding {quote(options.encoding)} is unknown. Try cp1252, latin-1 or utf-16.") from None
 
 
-def _read(stream: Any, options: Options) -> Sheet:
+def _read(stream: Any, options: Options, lone_name: str) -> Sheet:
     with long_cells_allowed():
-        separator, batches = split_lines(blocks_of_lines(stream), options.delimiter)
+        separator, batches = split_lines(blocks_of_lines(stream), options.delimiter, lone_name)
         return read_sheet(batches, separator, options.header)
 
 
@@ -91,8 +93,8 @@ def _cell(value: Any) -> str:
     return text.replace(END, "\\x00")
 
 
-def column_reader(sheet: Sheet, options: Options) -> ColumnReader:
-    return ColumnReader(sheet, options.decimal or decimal_mark(sheet), options.na, options.date_order)
+def column_reader(sheet: Sheet, options: Options, earlier_mark: str = ".") -> ColumnReader:
+    return ColumnReader(sheet, options.decimal or decimal_mark(sheet, earlier_mark), options.na, options.date_order)
 
 
 def _typed(sheet: Sheet, options: Options) -> Table:
@@ -106,19 +108,3 @@ def _typed(sheet: Sheet, options: Options) -> Table:
     if not columns:
         raise RegressionError("Every cell of the table is empty.")
     return Table(columns, range(reader.n), reader)
-
-
-def _ends_with_sums(table: Table) -> bool:
-    """Tell whether the last row has a blank label, and numbers that are the sums of their columns."""
-    sheet, columns = table.reader.sheet, list(table.columns.values())
-    labels = [column for column in columns if column.kind not in (NUMBER, EMPTY)] or columns[:1]
-    last_cells = [sheet.chunks[sheet.names.index(column.name)][-1].split(END)[-2] for column in labels]
-    totals = [column for column in columns if column.kind == NUMBER and not column.gaps[-1]]
-    if table.n < 3 or any(map(tidy, last_cells)) or not any(column.values[-1] for column in totals):
-        return False
-    # Cells shown to a few decimals may each be half a unit off the values that were added up.
-    return all(
-        abs(sum(column.values) - 2 * column.values[-1])
-        <= min((column.unit < 1) * table.n // 2, abs(column.values[-1]) // 500)
-        for column in totals
-    )
