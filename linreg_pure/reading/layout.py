@@ -113,8 +113,8 @@ class _Sorter:
             return ""
         if is_rule(row):
             return "a ruled line"
-        words = sum(map(is_text, cells))
-        if opening and words and (words > 1 or words == sum(map(is_text, row))):
+        words = sum(is_text(cell) and not cell.strip()[0].isdigit() for cell in cells)
+        if opening and words and (words > 1 or (words == sum(map(is_text, row)) and self.width > 1)):
             return "a row of units or labels under the header"
         if words > 1 and self.blank_line == line - 1 and len(row) == self.width:
             raise RegressionError(f"A second table seems to start on line {line}. Save each table in its own file.")
