@@ -17,7 +17,6 @@ from .inference.tails import t_critical
 from .model import Model
 from .options import Options
 from .output.text import figure
-from .prepare.clean import rows_with_gaps
 from .prepare.encode import encode, undefined_rows
 from .reading.cells import GAPS, read_number
 from .reading.columns import BLANK_LEVEL, Column, ColumnReader, matching_level
@@ -127,7 +126,7 @@ def _column(model: Model, reader: ColumnReader, name: str, remarks: _Remarks) ->
     for row, cell in enumerate(column.strays):
         if cell:
             remarks.refuse([row], f"cannot read {quote(cell)} in {quote(name)}")
-    remarks.filled[name] = list(rows_with_gaps(column))
+    remarks.filled[name] = column.gap_rows()
     remarks.warn(remarks.filled[name], f"filled the gap in {quote(name)} with its mean")
     low, high = model.ranges[name]
     least, most = math.ceil(low / column.unit), math.floor(high / column.unit)

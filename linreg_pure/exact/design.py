@@ -11,13 +11,13 @@ from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate
-from operator import add, getitem, itemgetter, mul
+from operator import add, getitem, mul
 from typing import NamedTuple
 
 from ..running import progress
 from ..textbook import normal_equation
 from ..textbook.matrix import Matrix
-from .scaled import ONE, Scaled, from_ratios, joined, to_decimal
+from .scaled import ONE, Scaled, from_ratios, joined, picker, to_decimal
 
 INTERCEPT = "(intercept)"
 CHUNK = 1024  # rows handled at a time: few enough to stay in the processor's cache
@@ -77,8 +77,7 @@ class Design(NamedTuple):
         """Yield the blocks for these rows, a chunk at a time."""
         for start in range(0, len(rows), CHUNK):
             progress(task, start, len(rows))
-            some = rows[start : start + CHUNK]
-            take = itemgetter(*some) if len(some) > 1 else itemgetter(slice(some[0], some[0] + 1))
+            take = picker(rows[start : start + CHUNK])
             yield [
                 block._replace(values=take(block.values), codes=block.codes and take(block.codes))
                 for block in self.blocks

@@ -5,12 +5,13 @@ from __future__ import annotations
 import math
 import struct
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import AbstractContextManager
 from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property
 from itertools import repeat
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from ..errors import RegressionError
@@ -99,9 +100,14 @@ def joined(pieces: Iterable[Sequence[int]]) -> Sequence[int]:
     return whole
 
 
+def picker(rows: Sequence[int]) -> Callable[[Sequence[Any]], Sequence[Any]]:
+    """Return a function that gives [values[row] for row in rows], at the speed of C."""
+    return itemgetter(*rows) if len(rows) > 1 else lambda values: [values[row] for row in rows]
+
+
 def picked(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
     """Return the values in these rows."""
-    chosen = [values[row] for row in rows]
+    chosen = list(picker(rows)(values))
     return joined([chosen]) if isinstance(values, (array, range)) else chosen
 
 

@@ -22,7 +22,7 @@ from ..textbook.matrix import Matrix
 from .design import Block, Design
 from .scaled import ONE, Scaled, ends
 
-PACK_BITS = 420  # past about this length, packing more columns together saves nothing
+PACK_BITS = 1000  # past about this length, packing more columns together saves nothing
 
 
 class Sums(NamedTuple):
@@ -99,8 +99,9 @@ def _sums(design: Design, weights: Scaled | None, lanes: list[int], rows: Sequen
 
 def _groups(widths: list[int]) -> Iterator[slice]:
     """Divide the blocks into runs that are each packed into one column."""
-    start = 0
-    for end in range(1, len(widths) + 1):
+    yield slice(0, 1)  # the ones: the other groups find their products with it, so it need not be packed
+    start = 1
+    for end in range(2, len(widths) + 1):
         if end == len(widths) or sum(widths[start : end + 1]) > PACK_BITS:
             yield slice(start, end)
             start = end
@@ -122,7 +123,9 @@ def _cross_products(blocks: list[Block], v: Sequence[int]) -> list[int]:
     """Return X^T v. The product with a dummy column is the total over the rows of its level."""
     products: list[int] = []
     for block in blocks:
-        if block.codes is None:
+        if block is blocks[0]:
+            products.append(sum(v))  # the product with the ones
+        elif block.codes is None:
             products += normal_equation.cross_products([block.values], v)
         else:
             by_level = [0] * (len(block.names) + 1)

@@ -139,25 +139,27 @@ def _usable(table: Table, candidates: list[str], asked: Collection[str], skipped
 def reason_to_skip(table: Table, name: str) -> str:
     """Say why a column would mislead as a predictor, or return "" if it would not."""
     column = table.columns[name]
-    filled = column.filled()
-    if column.kind == EMPTY or not filled:
+    filled = column.gaps.count(0)
+    if not filled:
         return "empty"
-    if table.is_unnamed(name) and 2 * len(filled) < table.n:
+    if table.is_unnamed(name) and 2 * filled < table.n:
         return "unnamed and mostly empty"
     if column.problem:
         return "an id" if _is_id(table, column) else ""
     # Many gaps in a category are a level of their own, as in a column of "yes" and blanks.
-    if all(value == filled[0] for value in filled) and (column.kind != LABEL or 10 * len(filled) >= 9 * table.n):
+    first = next(column.each_filled())
+    if all(value == first for value in column.each_filled()) and (column.kind != LABEL or 10 * filled >= 9 * table.n):
         return "constant"
     if column.kind in (DATE, TIME):
         return "dates or times"
     if column.kind == NUMBER:
         return "an id" if _is_id(table, column) else ""
-    times = Counter(filled)
+    labels = column.filled()
+    times = Counter(labels)
     if len(times) <= MOST_LEVELS and 2 * list(times.values()).count(1) <= table.n:
         return ""
-    if 2 * sum(map(is_number, filled[:100])) > len(filled[:100]):
-        text = next(filter(is_text, filled), "")
+    if 2 * sum(map(is_number, labels[:100])) > len(labels[:100]):
+        text = next(filter(is_text, labels), "")
         return f"numbers mixed with text such as {quote(text)}; --na makes that a gap"
     return "numbers in mixed units or forms" if all(label[0].isdigit() for label in times) else "free text"
 

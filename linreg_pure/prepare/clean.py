@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import compress
+from itertools import compress, filterfalse
 from typing import Any
 
 from ..errors import RegressionError, count, printable, quote
@@ -43,13 +43,17 @@ def _identity(column: Column) -> list[Sequence[Any]]:
     return [column.values, column.strays, column.gaps] if column.strays else [column.values, column.gaps]
 
 
+def _sameness(values: Sequence[Any]) -> int:
+    return -len(set(values[:: len(values) // 200 + 1]))
+
+
 def _repeated_rows(table: Table) -> list[int]:
     lists = [values for column in table.columns.values() for values in _identity(column)]
     # Rows that differ in the few most varied columns cannot be equal, and usually that is all of them.
-    varied = sorted(lists, key=lambda values: -len(set(values[:200])))[:3]
-    if len(set(map(hash, zip(*varied)))) == table.n:
-        return []
+    varied = sorted(lists, key=_sameness)[:3]
     hashes = list(map(hash, zip(*varied)))
+    if len(set(hashes)) == table.n:
+        return []
     times = Counter(hashes)
     suspect = [times[value] > 1 for value in hashes]
     first: dict[tuple[Any, ...], int] = {}
@@ -61,8 +65,9 @@ def _chance_explains_repeats(table: Table) -> bool:
     """Tell whether independent columns would give over one identical pair, or all look like survey answers."""
     pairs = table.n * (table.n - 1) // 2
     expected, few_values = Fraction(pairs), True
-    for column in table.columns.values():
-        times = Counter(zip(*_identity(column))).values()
+    for column in sorted(table.columns.values(), key=lambda column: _sameness(column.values)):  # to decide early
+        values, *more = _identity(column)
+        times = Counter(zip(values, *more) if more else values).values()
         expected *= Fraction(sum(k * (k - 1) // 2 for k in times), pairs)
         few_values = few_values and 10 * len(times) <= table.n
         if expected <= 1 and not few_values:
@@ -100,11 +105,7 @@ def drop_incomplete(table: Table, plan: Plan, policy: str, notes: Notes) -> Tabl
 
 
 def _gap_rows(columns: Iterable[Column]) -> list[int]:
-    return sorted({row for column in columns for row in rows_with_gaps(column)})
-
-
-def rows_with_gaps(column: Column) -> Iterator[int]:
-    return compress(range(len(column.gaps)), column.gaps) if 1 in column.gaps else iter(())
+    return sorted({row for column in columns for row in column.gap_rows()})
 
 
 def _dropped(table: Table, rows: list[int], which: str, notes: Notes) -> Table:
@@ -116,4 +117,4 @@ def _dropped(table: Table, rows: list[int], which: str, notes: Notes) -> Table:
 def _without(table: Table, rows: list[int], lead: str, notes: Notes, advice: str = "") -> Table:
     notes.add(lead, map(table.where, rows), advice)
     gone = set(rows)
-    return table.take([row for row in range(table.n) if row not in gone])
+    return table.take(list(filterfalse(gone.__contains__, range(table.n))))

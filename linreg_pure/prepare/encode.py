@@ -134,8 +134,11 @@ def fill_gaps(column: Column, value: Fraction) -> Scaled:
     if 1 not in column.gaps:
         return column.numbers
     unit = common_unit(column.unit, value)
-    filler = int(value / unit)
-    return Scaled(joined([[filler if gap else v for v, gap in zip(column.numbers.in_unit(unit), column.gaps)]]), unit)
+    factor, filler = int(column.unit / unit), int(value / unit)
+    filled = [number * factor for number in column.values]
+    for row in column.gap_rows():
+        filled[row] = filler
+    return Scaled(joined([filled]), unit)
 
 
 def transformed(numbers: Scaled, factor: Factor) -> Scaled:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import compress
 from typing import Any, NamedTuple
 
 from ..errors import RegressionError, quote
@@ -30,6 +31,7 @@ from .sheet import END, Sheet
 NUMBER, LABEL, DATE, TIME, EMPTY = "number", "label", "date", "time", "empty"
 BLANK_LEVEL = "(missing)"
 FEW_VALUES = 10
+FLIPPED = bytes.maketrans(b"\0\1", b"\1\0")
 WITH_UNIT = r"[-+]?[.,\d]*\d ?([^\d\s+?-]{1,8})"
 
 
@@ -49,13 +51,27 @@ class Column(NamedTuple):
         return Scaled(self.values, self.unit)
 
     def filled(self) -> Sequence[Any]:
-        return [value for value, gap in zip(self.values, self.gaps) if not gap] if 1 in self.gaps else self.values
+        return list(self.each_filled()) if 1 in self.gaps else self.values
+
+    def each_filled(self) -> Iterator[Any]:
+        return compress(self.values, self.gaps.translate(FLIPPED))
+
+    def gap_rows(self) -> list[int]:
+        return [match.start() for match in re.finditer(b"\1", self.gaps)]
 
     def take(self, rows: Sequence[int]) -> Column:
         gaps = bytes(picked(self.gaps, rows)) if 1 in self.gaps else bytes(len(rows))
         return self._replace(
             values=picked(self.values, rows), gaps=gaps, strays=self.strays and picked(self.strays, rows)
         )
+
+
+class _Labels(dict[str, str]):
+    """Each cell's label. A cell is tidied once, and all the rows that hold it share one string."""
+
+    def __missing__(self, cell: str) -> str:
+        self[cell] = label = (not is_blank(cell) and tidy(cell)) or BLANK_LEVEL
+        return label
 
 
 class ColumnReader:
@@ -97,11 +113,10 @@ class ColumnReader:
 
     def labels(self, j: int) -> Column:
         """Read a column as categories. A gap keeps its spelling, in case it turns out to be a level."""
-        times = Counter(self.sheet.cells(j))
-        label = {cell: BLANK_LEVEL if is_blank(cell) else tidy(cell) or BLANK_LEVEL for cell in times}
-        gaps = {cell for cell in times if self._is_gap_label(label[cell])}
+        label = _Labels()
         values = list(map(label.__getitem__, self.sheet.cells(j)))
-        mask = bytes(map(gaps.__contains__, self.sheet.cells(j))) if gaps else bytes(self.n)
+        gaps = set(filter(self._is_gap_label, label.values()))
+        mask = bytes(map(gaps.__contains__, values)) if gaps else bytes(self.n)
         return Column(self.sheet.names[j], LABEL, values, mask, Notes())
 
     def days(self, j: int) -> Column:
@@ -218,14 +233,14 @@ def _kind_of_text(column: Column) -> str:
 
 def merged_spellings(column: Column, decimal: str) -> Column:
     """Make one level of labels that differ only in case, or that are the same number."""
-    times = Counter(column.values)
-    filled = set(column.filled())
-    keys = level_keys(times, filled, decimal)
-    spellings: dict[object, list[str]] = {}
-    for label, _ in times.most_common():
-        spellings.setdefault(keys[label], []).append(label)
-    if len(spellings) == len(times) or len({keys[label] for label in filled}) == 1 < len(filled):
+    labels = set(column.values)
+    filled = set(column.filled()) if 1 in column.gaps else labels
+    keys = level_keys(labels, filled, decimal)
+    if len(set(keys.values())) == len(keys) or len({keys[label] for label in filled}) == 1 < len(filled):
         return column  # with one level left, as for AA, Aa and aa, the case must be what matters
+    spellings: dict[object, list[str]] = {}
+    for label, _ in Counter(column.values).most_common():
+        spellings.setdefault(keys[label], []).append(label)
     merged = [
         f"{quote(other)} as {quote(usual)} ({column.name})" for usual, *others in spellings.values() for other in others
     ]

@@ -67,18 +67,19 @@ class _Sorter:
             max(len(trimmed(sheet.header)), body.width), self.full_width
         )  # without blank columns at the end
         self.header = [tidy(cell) for cell in trimmed(header)]
-        self.first_name = header[0] if header else None
         self.blank_line = 0  # the latest one
 
     def take(self, batch: Batch) -> None:
         """Add a batch. A row of the right width with a digit where one is expected needs no closer look."""
         rows, lines = batch
-        width, first_name = self.full_width, self.first_name
+        width = self.full_width
         j = next((j for j in self.body.numeric if j < width), 0)
+        name = self.sheet.header[j]
+        # Whatever starts with a digit, or a minus and a digit, sorts between these two strings.
         unusual = [
             i
             for i, row in enumerate(rows)
-            if len(row) != width or not row[j][-1:].isdigit() or row[0] == first_name or "#" in row[0]
+            if len(row) != width or not "-." < row[j] < ":" or row[j] == name or "#" in row[0]
         ]
         dropped: set[int] = set()
         for i in unusual:

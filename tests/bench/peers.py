@@ -1,6 +1,7 @@
 """What the Python peers do: read, drop duplicates, fill gaps, fit, and score a hold-out."""
 
 import sys
+import warnings
 
 
 def floor(path):
@@ -32,6 +33,7 @@ def fit_and_score(peer, path, target, separator):
         if peer == "statsmodels":
             import statsmodels.api as sm
 
+            warnings.simplefilter("ignore")  # it warns of aliased terms
             predict = sm.OLS(y[train], X[train]).fit().predict
         else:
             predict = (np.linalg.inv(X[train].T @ X[train]) @ X[train].T @ y[train]).__rmatmul__
