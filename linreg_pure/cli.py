@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import io
 import os
 import re
@@ -173,4 +174,7 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def run() -> NoReturn:
-    sys.exit(main(sys.argv[1:]))
+    gc.disable()
+    status = main(sys.argv[1:])
+    gc.freeze()  # spares Python a last search for cycles on its way out
+    sys.exit(status)

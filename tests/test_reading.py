@@ -6,10 +6,11 @@ from fractions import Fraction
 
 import pytest
 from helpers import cramer, csv_text, estimates, figures, run
-from hypothesis import assume, given, settings
+from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from linreg_pure import RegressionError, analyze
+from linreg_pure.reading.numerals import read_numerals, value_of
 
 # The points (1, 2), (2, 4), (3, 3), (4, 6) have s1 = 5.5 and s2 = 5, so y = 1.1 x + 1.
 LINE = {"(intercept)": 1, "x": 1.1}
@@ -107,6 +108,14 @@ def test_an_unclear_file_gets_a_message_that_names_the_cause(text, cause):
 def test_cells_have_the_value_that_they_show(cells, options, values):
     found = estimates(f"x;y\n0;{cells[0]}\n1;{cells[1]}\n", target="y", **options)
     assert (found["(intercept)"], found["(intercept)"] + found["x"]) == pytest.approx(values)
+
+
+@given(st.lists(st.from_regex(r"\A-?[0-9-]{0,3}\.?[015]{0,2}\Z"), min_size=1, max_size=4))
+@example(["0-1.55", ".05", "-0.00"])
+@settings(max_examples=300)
+def test_a_column_is_read_as_its_cells_are_one_by_one(cells):
+    ints, unit = read_numerals(["".join(cell + "\0" for cell in cells)], ".", len(cells)).numbers
+    assert [whole * unit for whole in ints] == [value_of(cell, ".") or 0 for cell in cells]
 
 
 def test_the_header_can_be_forced_either_way():

@@ -13,6 +13,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from math import prod
 from operator import add, mul
 from typing import NamedTuple
 
@@ -38,7 +39,8 @@ class Sums(NamedTuple):
         return self.entry(0, 0)
 
     def entry(self, i: int, j: int) -> Fraction:
-        return self.ints[i][j] * self.units[i] * self.units[j] * self.weight_unit
+        tops, bottoms = zip(*(unit.as_integer_ratio() for unit in (self.units[i], self.units[j], self.weight_unit)))
+        return Fraction(self.ints[i][j] * prod(tops), prod(bottoms))
 
     def variation(self, j: int) -> Fraction:
         """Return column j's sum of squares about its mean."""

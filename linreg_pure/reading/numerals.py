@@ -6,10 +6,12 @@ learn its sign and its decimal places. A cell is then just its digits, times its
 
 from __future__ import annotations
 
+import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import compress, count
 from operator import mul
 from typing import NamedTuple
 
@@ -19,6 +21,7 @@ from .cells import Numeral, is_gap_among_numbers, is_number, is_text, other_mark
 from .sheet import END, Sheet, cells_of
 
 NOT_DIGITS = bytes(byte for byte in range(1, 256) if byte not in b"0123456789")
+END_AS_COMMA = bytes.maketrans(END.encode(), b",")
 SHORT = 60  # a number with fewer characters, and no exponent, is well within the range of a float
 
 
@@ -70,14 +73,22 @@ def _evenly_written(chunk: str, decimal: str) -> tuple[list[int], int] | None:
     shape, mark = shape_of(chunk), decimal.encode()
     places = len(shape[: shape.index(0)].partition(mark)[2])
     ending = mark + b"1" * places + b"\0"
-    if shape.translate(None, b"1-\0" + (mark if places else b"")) or b"1" * SHORT in shape:
+    if shape.translate(None, b"1-\0" + (mark if places else b"")) or b"1-" in shape or b"1" * SHORT in shape:
         return None
     if places and not shape.count(0) == shape.count(ending) == shape.count(mark):
         return None
+    # json reads a list of whole numbers twice as fast as int() does, once the zeros of 0.05 are gone.
+    cells = b"," + chunk.encode().translate(END_AS_COMMA, mark)[:-1]
+    for zero in (b",0", b"-0"):
+        for _ in range(places):
+            if zero not in cells:
+                break
+            cells = cells.replace(zero, zero[:1])
     try:
-        return list(map(int, chunk.encode().translate(None, mark)[:-1].split(b"\0"))), places
+        ints = json.loads(b"[" + cells[1:] + b"]")
     except ValueError:
         return None
+    return (ints, places) if ints else None
 
 
 def _shapes(chunk: str, group_marks: str) -> list[bytes]:
@@ -88,18 +99,25 @@ def _shapes(chunk: str, group_marks: str) -> list[bytes]:
     return shape_of(chunk)[:-1].split(b"\0")
 
 
+def _is_simple(shape: bytes) -> bool:
+    """Tell whether a number of this shape is its digits times a factor: it has digits, and no exponent."""
+    return b"1" in shape and len(shape) < SHORT and b"1e" not in shape.lower().replace(b".", b"")
+
+
+def _positions(shapes: list[bytes], wanted: set[bytes]) -> list[int]:
+    return list(compress(count(), map(wanted.__contains__, shapes))) if wanted else []
+
+
 def _by_shape(chunk: str, decimal: str, currencies: set[str]) -> tuple[tuple[list[int], int], list[int]]:
     """Return the cells as whole numbers with their decimal places, and the positions of non-numbers."""
     shapes = _shapes(chunk, other_mark(decimal))
     distinct = set(shapes)
     numerals = {shape: number for shape in distinct if (number := read_number(shape.decode(), decimal))}
     currencies.update(number.currency for number in numerals.values() if number.currency)
-    simple = {
-        s: number for s, number in numerals.items() if len(s) < SHORT and b"1e" not in s.lower().replace(b".", b"")
-    }
+    simple = {s: number for s, number in numerals.items() if _is_simple(s)}
 
-    # An exponent is not part of the shape, so such cells are read one by one.
-    unusual = [i for i, shape in enumerate(shapes) if shape not in simple] if len(simple) < len(distinct) else []
+    # Any other number is read by itself.
+    unusual = _positions(shapes, distinct.difference(simple))
     cells = cells_of(chunk) if len(simple) < len(numerals) else []
     alone = {i: n for i in unusual if shapes[i] in numerals and (n := read_number(cells[i], decimal)) and in_range(n)}
 
@@ -109,8 +127,6 @@ def _by_shape(chunk: str, decimal: str, currencies: set[str]) -> tuple[tuple[lis
     digits = chunk.encode(errors="replace").translate(None, NOT_DIGITS)[:-1].split(b"\0")
     for i in unusual:
         digits[i] = b"0"
-    if b"" in digits:
-        digits = [cell or b"0" for cell in digits]
     ints = list(map(mul, map(int, digits), map(factors.__getitem__, shapes)))
     for i, number in alone.items():
         ints[i] = number.whole and number.whole * 10 ** (places + number.power)
