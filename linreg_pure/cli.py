@@ -125,7 +125,7 @@ class _Progress:
 
     def show(self, text: str) -> None:
         if text or self.shown:
-            sys.stderr.write(f"\r{text:{len(self.shown)}}\r")
+            sys.stderr.write(f"\r{text.ljust(len(self.shown))}\r")
             sys.stderr.flush()
         self.shown = text
 

@@ -116,7 +116,7 @@ def _column(model: Model, reader: ColumnReader, name: str, remarks: _Remarks) ->
     if found is None:
         have = listing([quote(other) for other in reader.sheet.names])
         raise RegressionError(f"The model needs a column {quote(name)}, but the new rows have only {have}.")
-    j = reader.sheet.names.index(found)
+    j = reader.sheet.position[found]
     if name in model.encoding.levels:
         return _known_labels(reader.labels(j), model, name, reader.decimal, remarks)
 

@@ -142,6 +142,12 @@ def test_lines_and_endings_are_right_across_batches():
     assert "'oops' (x, line 2503)" in " ".join(result["notes"])
 
 
+def test_a_file_with_too_many_columns_is_refused():
+    rows = [[i * j % 97 + i for j in range(3000)] for i in range(3)]
+    with pytest.raises(RegressionError, match="limit is 1,000"):
+        run(csv_text(",".join(f"c{j}" for j in range(3000)), rows))
+
+
 def test_bytes_that_are_not_text_say_what_to_do(tmp_path):
     path = tmp_path / "file"
     for data, cause in [(b"\xb0C,y\n", "--encoding"), (b"PK\3\4\xff\xfe", "CSV"), ("x,y\n".encode("utf-16"), "utf-16")]:

@@ -63,9 +63,8 @@ class _Sorter:
     def __init__(self, sheet: Sheet, body: Body, header: Row) -> None:
         self.sheet, self.body = sheet, body
         self.full_width = len(sheet.names)
-        self.width = min(
-            max(len(trimmed(sheet.header)), body.width), self.full_width
-        )  # without blank columns at the end
+        used = max(len(trimmed(sheet.header)), body.width)
+        self.width = min(used, self.full_width)  # without the blank columns at the end
         self.header = [tidy(cell) for cell in trimmed(header)]
         self.blank_line = 0  # the latest one
 

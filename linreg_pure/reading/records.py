@@ -62,14 +62,14 @@ def blocks_of_lines(stream: TextIO) -> Iterator[list[str]]:
         yield lines
 
 
-def batches(lines: Iterable[str], dialect: Dialect, first_line: int) -> Iterator[Batch]:
+def batches(lines: Iterable[str], dialect: Dialect, first_line: int, size: int) -> Iterator[Batch]:
     """Yield the rows. A blank line is added at the end, so that an unclosed quote always spans lines."""
     ahead, behind = tee(chain(lines, ["\n"]))
     reader = dialect.split(ahead)
     while True:
         rows: list[Row] = []
         try:
-            rows.extend(islice(reader, BATCH))
+            rows.extend(islice(reader, size))
         except csv.Error:
             raise _unclosed(first_line + sum(map(_height, rows))) from None
         if not rows:

@@ -11,7 +11,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from .cells import is_number, tidy
-from .records import LINE_LIMIT, Batch, Dialect, Row, batches
+from .records import BATCH, LINE_LIMIT, Batch, Dialect, Row, batches
 
 SEPARATORS = "\t;|, "  # a tie goes to the one that is least likely to occur inside a cell
 NO_SEPARATOR = "\x1f"  # a control character that text does not hold
@@ -43,7 +43,8 @@ def split_lines(blocks: Iterator[list[str]], separator: str | None, lone_name: s
     else:
         dialect = _dialect(separator, head) if separator else best_dialect(head)
         separator = dialect.separator
-    return separator, batches(chain(start, chain.from_iterable(blocks)), dialect, 2 if announced else 1)
+    size = max(10, min(BATCH, LINE_LIMIT // max(map(len, head), default=1)))  # fewer rows at a time, if they are long
+    return separator, batches(chain(start, chain.from_iterable(blocks)), dialect, 2 if announced else 1, size)
 
 
 def best_dialect(head: list[str]) -> Dialect:

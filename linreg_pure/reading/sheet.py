@@ -21,6 +21,7 @@ class Sheet:
     def __init__(self, header: Row, separator: str = ",", place: str = "line") -> None:
         self.header = header
         self.names = [tidy(cell) or f"column{j}" for j, cell in enumerate(header, 1)]
+        self.position = {name: j for j, name in enumerate(self.names)}
         self.separator = separator
         self.place = place  # what a message calls a position in the input
         self.has_header = True

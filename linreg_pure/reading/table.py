@@ -28,7 +28,7 @@ class Table(NamedTuple):
 
     def is_unnamed(self, name: str) -> bool:
         sheet = self.reader.sheet
-        return sheet.has_header and not tidy(sheet.header[sheet.names.index(name)])
+        return sheet.has_header and not tidy(sheet.header[sheet.position[name]])
 
     def take(self, rows: Sequence[int]) -> Table:
         """Return the table with only these rows, which must be in order."""
@@ -38,10 +38,10 @@ class Table(NamedTuple):
         return Table(columns, picked(self.rows, rows), self.reader)
 
     def as_labels(self, name: str) -> Column:
-        return self.reader.labels(self.reader.sheet.names.index(name)).take(self.rows)
+        return self.reader.labels(self.reader.sheet.position[name]).take(self.rows)
 
     def as_days(self, name: str) -> Column:
-        return self.reader.days(self.reader.sheet.names.index(name)).take(self.rows)
+        return self.reader.days(self.reader.sheet.position[name]).take(self.rows)
 
 
 def matching(word: str, names: Collection[str]) -> str | None:

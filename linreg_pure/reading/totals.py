@@ -43,7 +43,7 @@ def rows_of_sums(table: Table) -> list[int]:
         return []
     numeric = [column for column in columns if column.kind == NUMBER]
     labels = next((column for column in columns if column.kind != NUMBER), columns[0])
-    j = sheet.names.index(labels.name)
+    j = sheet.position[labels.name]
     named = []
     if any("total" in chunk.lower() for chunk in sheet.chunks[j]):
         named = [row for row, cell in enumerate(sheet.cells(j)) if re.search(r"\b(sub)?totals?\b", cell.lower())]
