@@ -72,20 +72,21 @@ def parse(arguments: Sequence[str]) -> dict[str, Any]:
         takes_value |= set() if default is False else {flag(name)}
 
     words: list[str] = []
-    for word in arguments:  # argparse would take the value in --predict -1e3 or --na -- for an option
+    for word in arguments:  # argparse would take the value in --predict -1e3 for an option
         if words and words[-1] in takes_value and re.match(r"-[\d.,]|-[iI]nf", word):
             words[-1] += "=" + word
         else:
             words.append(word)
     given, unknown = parser.parse_known_args(words)
-    for word in unknown:
+    if unknown:
+        word = unknown[0]
         if word.startswith("--"):
             choices = map(flag, (*Options._fields, "no_header", "json", "model"))
             raise UsageError(f"There is no option {quote(word)}. {suggestion(word, choices)}")
         raise UsageError(f"Did not expect {quote(word)}. Give one FILE, and put quotes around a value with spaces.")
-    return {
-        name: ["--" if v == [] else v for v in value] if name == "na" else value for name, value in vars(given).items()
-    }
+    if "na" in given:  # some versions of argparse turn the value of --na=-- into an empty list
+        given.na = ["--" if text == [] else text for text in given.na]
+    return vars(given)
 
 
 def respond(given: dict[str, Any]) -> Iterator[str]:
@@ -94,8 +95,8 @@ def respond(given: dict[str, Any]) -> Iterator[str]:
     if model is not None:
         from .scoring import score_file
 
-        for name in [name for name in given if name not in READING] + ["json"] * as_json:
-            raise UsageError(f"--model fits nothing and writes CSV, so it cannot go with {flag(name)}.")
+        if unused := [name for name in given if name not in READING] + ["json"] * as_json:
+            raise UsageError(f"--model fits nothing and writes CSV, so it cannot go with {flag(unused[0])}.")
         yield from score_file(file, model, checked_options(given), for_terminal=sys.stdout.isatty())
         return
 
@@ -151,7 +152,7 @@ def main(arguments: Sequence[str]) -> int:
                 sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
             else:
                 sys.stdout.reconfigure(errors="backslashreplace")
-        with running.collector_paused(), _progress_shown() as progress:
+        with _progress_shown() as progress:
             for text in respond(given):
                 progress.show("")
                 sys.stdout.write(text)

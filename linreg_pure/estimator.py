@@ -48,10 +48,9 @@ class LinearRegression:
         """Return a prediction for each row of X."""
         design, solution = _design(self._matching_columns(X)), self._fit.solution
         with precision(solution.digits):
-            values = design.times(solution.weights).floats()
+            values = design.predict(solution.weights, solution.zero)
         to_float(max(map(abs, values)))  # refuses an overflow
-        zero = float(solution.zero)
-        return [value if abs(value) > zero else 0.0 for value in values]
+        return values
 
     @collector_paused()
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
@@ -95,8 +94,8 @@ class LinearRegression:
         return {"fit_intercept": self.fit_intercept}
 
     def set_params(self, **params: Any) -> LinearRegression:
-        for name in params.keys() - self.get_params().keys():
-            raise RegressionError(f"There is no parameter {quote(name)}. The only one is fit_intercept.")
+        if unknown := params.keys() - self.get_params().keys():
+            raise RegressionError(f"There is no parameter {quote(min(unknown))}. The only one is fit_intercept.")
         vars(self).update(params)
         return self
 

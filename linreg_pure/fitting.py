@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from decimal import Decimal
+from fractions import Fraction
 from typing import NamedTuple
 
 from .exact.design import Design
@@ -36,6 +37,10 @@ class Fit(NamedTuple):
     def df(self) -> int:
         """Return the degrees of freedom: the rows that are left over once each term has used one."""
         return self.sums.n - len(self.solution.kept)
+
+    def variation(self, j: int) -> Fraction:
+        """Return column j's sum of squares about its mean, or about zero if there is no intercept. y's is SST."""
+        return self.sums.variation(j) if self.problem.intercept else self.sums.entry(j, j)
 
     @property
     def aliased(self) -> list[str]:

@@ -5,16 +5,15 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from .errors import count
-from .exact.scaled import Scaled, ends, picked, precision, to_decimal, to_float
+from .exact.scaled import Scaled, ends, picked, precision, to_float
 from .exact.solver import Solution, solve
 from .exact.sums import Sums
 from .fitting import Fit, Problem
 from .inference.summary import optional_float, share_explained
 from .notes import Notes
-from .prepare.encode import Encoding, encode, relearn_encoding, with_known_levels
+from .prepare.encode import Encoding, encode, number_of_terms, relearn_encoding, with_known_levels
 from .prepare.split import Parts
 from .reading.table import Table
-from .textbook import metrics
 
 FEWEST_ROWS = 10
 
@@ -40,14 +39,14 @@ class Holdout(NamedTuple):
 
     def actual_and_predicted(self, part: str) -> tuple[Scaled, Scaled]:
         rows, y = getattr(self.parts, part), self.problem.y
-        leading = max(map(abs, ends(y.ints))) // (ends(y.ints)[1] - ends(y.ints)[0] or 1)  # what all of y shares
+        low, high = ends(y.ints)
+        leading = max(-low, high) // (high - low or 1)  # what all of y shares
         with precision(self.solution.lost + leading.bit_length() // 3 + 8):  # enough for a plot
             return Scaled(picked(y.ints, rows), y.unit), self.problem.X.times(self.solution.weights, rows)
 
 
 def check_holdout(table: Table, whole: Encoding, fit: Fit, parts: Parts, notes: Notes) -> Holdout | None:
-    terms = len(fit.problem.X.names) - (not fit.problem.intercept)
-    if reason := _reason_for_none(table.n, len(parts.train), terms):
+    if reason := _reason_for_none(table.n, len(parts.train), number_of_terms(whole)):
         notes.add(f"There is no hold-out check: {reason}")
         return None
 
@@ -88,4 +87,4 @@ def _score(solution: Solution, sums: Sums) -> Score:
     sse = solution.squared_error(sums)
     with precision(solution.digits):
         r2 = share_explained(sse, sums.variation(-1), solution)
-        return Score(sums.n, to_float(metrics.rmse(sse, to_decimal(sums.total_weight))), optional_float(r2))
+    return Score(sums.n, to_float(sums.rmse(sse)), optional_float(r2))

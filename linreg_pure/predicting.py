@@ -79,8 +79,7 @@ def _predict(model: Model, X: Design, remarks: _Remarks, intervals: bool) -> lis
             reason = f"in the fitted rows {quote(term)} followed from the other terms, and here it does not"
             unknown = remarks.filled.get(term, ())  # the model does not use this term, so its gaps do no harm
             remarks.refuse(set(_beyond(X.times(alias.weights), alias.tolerance)).difference(unknown), reason)
-        zero = float(model.zero)
-        values = [value if abs(value) > zero else 0.0 for value in X.times(model.weights).floats()]
+        values = X.predict(model.weights, model.zero)
         predictions = (
             _with_intervals(model, X, values) if intervals and model.covariance else list(map(Prediction, values))
         )

@@ -193,7 +193,7 @@ def _note_fit(steps: Steps, has_errors: bool) -> None:
             notes.add("Only one level is left to fit in", [name])
     if formula.target.name != formula.target.column:
         notes.add(f"Estimates, errors and predictions are on the scale of {formula.target.name}")
-    if not (fit.sums.variation(-1) if formula.intercept else fit.sums.entry(-1, -1)):
+    if not fit.variation(-1):
         notes.add("The target is constant, so there is no variation to explain, and R^2, t and F are undefined")
     elif fit.df and not fit.sse:
         notes.add("The fit is perfect, so t, p and F are undefined")

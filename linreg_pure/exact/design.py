@@ -90,6 +90,11 @@ class Design(NamedTuple):
         chunks = self.chunks(range(self.n) if rows is None else rows, "predicting")
         return Scaled(joined(_times(chunk, lookups) for chunk in chunks), whole.unit)
 
+    def predict(self, w: Sequence[Decimal], zero: Decimal) -> list[float]:
+        """Return X w as floats. A value no larger than `zero` is rounding, and truly 0."""
+        least = float(zero)
+        return [value if abs(value) > least else 0.0 for value in self.times(w).floats()]
+
     def quadratic(self, C: Matrix) -> Scaled:
         """Return x^T C x for each row x of X, where C is symmetric."""
         units, spans = [to_decimal(unit) for unit in self.units], self.spans

@@ -12,8 +12,8 @@ Each column's lane is wide enough that no total can spill into the next.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
-from math import prod
 from operator import add, mul
 from typing import NamedTuple
 
@@ -39,12 +39,15 @@ class Sums(NamedTuple):
         return self.entry(0, 0)
 
     def entry(self, i: int, j: int) -> Fraction:
-        tops, bottoms = zip(*(unit.as_integer_ratio() for unit in (self.units[i], self.units[j], self.weight_unit)))
-        return Fraction(self.ints[i][j] * prod(tops), prod(bottoms))
+        return self.ints[i][j] * self.units[i] * self.units[j] * self.weight_unit
 
     def variation(self, j: int) -> Fraction:
         """Return column j's sum of squares about its mean."""
         return Fraction(metrics.variation(self.entry(j, j), self.entry(0, j), self.total_weight))
+
+    def rmse(self, sse: Decimal) -> Decimal:
+        """Return the RMSE of a squared error over these rows. With weights, their total stands for n."""
+        return metrics.rmse(Fraction(sse), self.total_weight)
 
     def products(self, number: Callable[[Fraction], Number]) -> tuple[Matrix, list[Number], Number]:
         """Return X^T X, X^T y and y^T y in the user's units, as Decimals or as Fractions."""

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from ..exact.scaled import from_binary, precision, to_decimal, to_float
 from ..exact.solver import solve
-from ..fitting import Fit, Problem
-from ..textbook import metrics
+from ..exact.sums import sums_by_part
+from ..fitting import Fit
 from .residuals import Rows
 from .summary import share_explained
 from .tails import chi_square_tail
@@ -48,10 +48,9 @@ def diagnose(fit: Fit, rows: Rows, line_of: Callable[[int], int]) -> Diagnostics
 
 def variance_inflation(fit: Fit) -> dict[str, float]:
     """Return 1 / (1 - R^2) for each term against the others: its diagonal of the inverse, times its variation."""
-    names, sums, inverse = fit.problem.X.names, fit.sums, fit.solution.inverse
-    spread = {j: sums.variation(j) if fit.problem.intercept else sums.entry(j, j) for j in fit.solution.kept if j}
+    names, inverse = fit.problem.X.names, fit.solution.inverse
     with precision(fit.solution.digits):
-        return {names[j]: to_float(inverse[j][j] * to_decimal(value)) for j, value in spread.items()}
+        return {names[j]: to_float(inverse[j][j] * to_decimal(fit.variation(j))) for j in fit.solution.kept if j}
 
 
 def durbin_watson(residuals: list[float]) -> float:
@@ -66,7 +65,7 @@ def durbin_watson(residuals: list[float]) -> float:
 def breusch_pagan(fit: Fit, residuals: list[float]) -> float | None:
     """Return the p-value of Koenker's test: n R^2, from a fit of the squared residuals on X, is chi-square."""
     X = fit.problem.X
-    [sums] = Problem(X, from_binary([r * r for r in residuals]), None, True).sums([range(X.n)])
+    [sums] = sums_by_part(X, from_binary([r * r for r in residuals]), None, [range(X.n)])
     solution = solve(sums, X.measured, intercept=True, with_inverse=False)
     with precision(solution.digits):
         r2 = share_explained(solution.squared_error(sums), sums.variation(-1), solution)
@@ -81,7 +80,7 @@ def leave_one_out_rmse(fit: Fit, rows: Rows) -> float | None:
         return None
     with precision(30):
         sse = Decimal(math.fsum(error * error for error in errors)) * rows.scale**2
-        return to_float(metrics.rmse(sse, to_decimal(fit.sums.total_weight)))
+    return to_float(fit.sums.rmse(sse))
 
 
 def cooks_distances(fit: Fit, rows: Rows) -> dict[int, float]:

@@ -93,7 +93,7 @@ def _unless_rounding(share: Decimal, solution: Solution) -> Decimal:
 def _quality(fit: Fit) -> Quality:
     sums, sse, df, intercept = fit.sums, fit.sse, fit.df, fit.problem.intercept
     n, p = sums.n, len(fit.solution.kept)
-    sst = sums.variation(-1) if intercept else sums.entry(-1, -1)  # without an intercept, it is about zero
+    sst = fit.variation(-1)
     r2 = share_explained(sse, sst, fit.solution)
     variance = residual_variance(fit)
     adjusted = f = None
@@ -105,7 +105,7 @@ def _quality(fit: Fit) -> Quality:
     return Quality(
         r2=optional_float(r2),
         adj_r2=optional_float(adjusted),
-        rmse=to_float(metrics.rmse(sse, to_decimal(sums.total_weight))),
+        rmse=to_float(sums.rmse(sse)),
         residual_se=None if variance is None else to_float(variance.sqrt()),
         df=df,
         f=optional_float(f),

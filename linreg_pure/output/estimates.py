@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from ..errors import count
 from ..exact.design import INTERCEPT
 from ..inference.summary import Summary
-from .text import figure, p_value, paragraph, sections, share, table, unbroken
+from .text import figure, p_clause, p_value, paragraph, sections, share, table, unbroken
 
 MOST_TERMS = 50
 
@@ -61,5 +61,5 @@ def fit_figures(summary: Summary) -> str:
     ]
     if q.f is not None:
         terms = len(summary.coefficients) - summary.intercept
-        lines.append(f"F = {figure(q.f, 4)} on {terms:,} and {q.df:,} degrees of freedom, p = {p_value(q.f_p)}")
-    return "\n".join(paragraph(line.replace("= <", "< "), "  ") for line in lines)
+        lines.append(f"F = {figure(q.f, 4)} on {terms:,} and {q.df:,} degrees of freedom, {p_clause(q.f_p)}")
+    return "\n".join(paragraph(line, "  ") for line in lines)

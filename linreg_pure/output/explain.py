@@ -7,10 +7,9 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ..errors import count, listing
-from ..exact.scaled import precision, to_decimal
+from ..exact.scaled import ends
 from ..holdout import Holdout
 from ..reading.columns import LABEL, NUMBER, Column
-from ..textbook import metrics
 from .explain_line import line_steps
 from .explain_matrix import matrix_steps
 from .text import heading, paragraph, sections, shortened, table
@@ -47,7 +46,7 @@ def _first_look(steps: Steps) -> Step:
 def _range(column: Column) -> str:
     filled = column.filled()
     if column.kind == NUMBER and filled:
-        return f"{show(min(filled) * column.unit)} to {show(max(filled) * column.unit)}"
+        return " to ".join(show(end * column.unit) for end in ends(filled))
     return count(len(set(filled)), "value")
 
 
@@ -106,9 +105,8 @@ def _holdout(holdout: Holdout) -> Iterator[Step]:
     for part, sums in zip(holdout.scores, holdout.sums):
         if sums.n:
             sse = solution.squared_error(sums)
-            with precision(40):
-                rmse = metrics.rmse(sse, to_decimal(sums.total_weight))
-            lines.append(worked(f"{part:10}", "", f"sqrt({operand(sse)} / {operand(sums.total_weight)})", rmse))
+            numbers = f"sqrt({operand(sse)} / {operand(sums.total_weight)})"
+            lines.append(worked(f"{part:10}", "", numbers, sums.rmse(sse)))
     yield (
         "Check on held-out rows",
         [

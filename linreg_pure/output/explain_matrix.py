@@ -124,13 +124,11 @@ def _scores(fit: Fit, w: list[Fraction], Xt: str) -> list[str]:
     squares = total.format("y^2")
     formula = f"{total.format('(y - y_hat)^2')} = {squares} - w . {Xt} y"
     lines = [worked("SSE", formula, f"{operand(yty)} - {operand(explained)}", sse)]
+    sst = fit.variation(-1)
     if fit.problem.intercept:
-        sst, numbers = sums.variation(-1), f"{operand(yty)} - {operand(sum_y)}^2 / {operand(sums.total_weight)}"
+        numbers = f"{operand(yty)} - {operand(sum_y)}^2 / {operand(sums.total_weight)}"
         lines.append(worked("SST", f"{squares} - {total.format('y')}^2 / {n}", numbers, sst))
     else:
-        sst = yty
-        lines += [
-            "  Without an intercept, SST is taken about zero, and R^2 is uncentred.",
-            worked("SST", squares, "", sst),
-        ]
+        lines.append("  Without an intercept, SST is taken about zero, and R^2 is uncentred.")
+        lines.append(worked("SST", squares, "", sst))
     return lines + score_lines(sse, sst, sums.total_weight, n)

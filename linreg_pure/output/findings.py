@@ -12,7 +12,7 @@ from ..exact.scaled import Scaled, from_ratios
 from ..inference.diagnostics import Diagnostics, Influence
 from ..inference.residuals import Rows
 from .plot import Plot, span
-from .text import figure, heading, p_value, paragraph, sections, table
+from .text import figure, heading, p_clause, paragraph, sections, table
 
 if TYPE_CHECKING:
     from ..result import Result
@@ -68,7 +68,7 @@ def _spread(p: float | None, robust: bool) -> str:
         if p < 0.05
         else "no sign that the errors' size changes"
     )
-    return f"Breusch-Pagan p = {p_value(p)}: {meaning}.".replace("= <", "< ")
+    return f"Breusch-Pagan {p_clause(p)}: {meaning}."
 
 
 def _left_out(loo: float | None, rmse: float) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from ..exact.scaled import Scaled, precision
+from ..exact.scaled import Scaled, from_ratios, precision
 from ..holdout import Holdout
 from ..notes import Notes
 from ..prepare.encode import encode, fill_gaps
@@ -32,8 +32,7 @@ def fitted_curve(steps: Steps) -> str:
             return encode({name: column}, encoding, n).times(fit.solution.weights)
 
     low, high = span(x)
-    step = (high - low) / 16
-    along = Scaled([int((low + i * step) / x.unit * 16) for i in range(17)], x.unit / 16)
+    along = from_ratios(low + (high - low) * i / 16 for i in range(17))
     plot = Plot(x, y, x_span=(low, high), y_span=_covering(y, predict(along)))
     is_line = all(len(term) == 1 and term[0].name == name for term in encoding.formula.terms)
     plot.curve(predict, "fitted line" if is_line else "fitted curve")

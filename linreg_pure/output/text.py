@@ -34,6 +34,16 @@ def p_value(p: float | None) -> str:
     return "<1e-300" if p is not None and p < 1e-300 else figure(p, 3 if p and p >= 0.001 else 2)
 
 
+def p_clause(p: float | None) -> str:
+    """Return a p-value as it stands in a sentence.
+
+    >>> p_clause(0.0312), p_clause(0.0)
+    ('p = 0.0312', 'p < 1e-300')
+    """
+    text = p_value(p)
+    return f"p < {text[1:]}" if text.startswith("<") else f"p = {text}"
+
+
 def width(text: str) -> int:
     """Return the columns that text takes on a terminal: two for a Chinese character, none for an accent."""
     if text.isascii():

@@ -79,13 +79,13 @@ def drop_incomplete(table: Table, plan: Plan, policy: str, notes: Notes) -> Tabl
     """Drop the rows that lack a target or a weight, and those that lack a category if they are few."""
     if plan.weights is not None:
         weights = table.columns[plan.weights].values
-        for row in (row for row, weight in enumerate(weights) if weight < 0):
-            raise RegressionError(f"The weight in {quote(plan.weights)} is negative on {table.where(row)}.")
+        if negative := [row for row, weight in enumerate(weights) if weight < 0]:
+            raise RegressionError(f"The weight in {quote(plan.weights)} is negative on {table.where(negative[0])}.")
         unweighted = [row for row, weight in enumerate(weights) if not weight]
         table = _dropped(table, unweighted, "with a weight of zero, or none", notes)
 
     target = plan.formula.target.column
-    table = _dropped(table, _gap_rows([table.columns[target]]), f"with no {target}, the target", notes)
+    table = _dropped(table, table.columns[target].gap_rows(), f"with no {target}, the target", notes)
 
     gappy = [name for name in plan.formula.predictors if 1 in table.columns[name].gaps]
     if policy == "drop":

@@ -44,7 +44,7 @@ def relearn_encoding(table: Table, whole: Encoding, rows: Sequence[int]) -> Enco
     means, levels = dict(whole.means), {}
     for name in means:
         if 1 in table.columns[name].gaps:
-            means[name] = _mean(table.columns[name].take(rows)) if rows else Fraction(0)
+            means[name] = _mean(table.columns[name].take(rows))
     for name, known in whole.levels.items():
         seen = set(picked(table.columns[name].values, rows))
         levels[name] = [level for level in known if level in seen]
@@ -75,7 +75,8 @@ def _check(table: Table, encoding: Encoding) -> None:
         column = table.columns[factor.column]
         if column.kind == LABEL and factor != Factor(column.name):
             raise UsageError(f"{quote(factor.name)} needs numbers, but {quote(column.name)} is a category.")
-        for row in undefined_rows(factor, column)[:1]:
+        if undefined := undefined_rows(factor, column):
+            row = undefined[0]
             value = "0" if column.values[row] == 0 else "negative"
             raise RegressionError(
                 f"{quote(factor.name)} is undefined on {table.where(row)}, where the value is {value}."
@@ -182,8 +183,8 @@ def one_hot(labels: Sequence[str], levels: list[str]) -> list[int]:
     >>> one_hot(["b", "a", "c"], ["b", "c"]) == [0, NO_COLUMN, 1]
     True
     """
-    code = dict.fromkeys(set(labels), NO_COLUMN) | {level: j for j, level in enumerate(levels)}
-    return list(map(code.__getitem__, labels))
+    code = {level: j for j, level in enumerate(levels)}
+    return [code.get(label, NO_COLUMN) for label in labels]
 
 
 def with_known_levels(column: Column, known: list[str], rows: Sequence[int]) -> tuple[Column, int]:

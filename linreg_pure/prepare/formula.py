@@ -65,7 +65,8 @@ class _Parser:
         terms = self.sum()
         if self.next:
             self.fail(f"Expected +, -, * or : but found {quote(self.next)}. Put `backquotes` around unusual names.")
-        for name in sorted(self.bare.intersection(self.references) - {self.target.column}):
+        if both_ways := self.bare.intersection(self.references) - {self.target.column}:
+            name = min(both_ways)
             raise UsageError(f"The formula has {quote(name)} both in C() and outside it. Write it one way throughout.")
         ordered = [tuple(sorted(term, key=self.order.__getitem__)) for term in sorted(terms, key=len)]
         return Formula(self.target, ordered, self.intercept, self.references)

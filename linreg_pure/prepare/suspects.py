@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 
 from ..notes import Notes
-from ..reading.columns import NUMBER, Column
+from ..reading.columns import Column
 from ..reading.table import Table
 
 CODE = r"-?(9{2,}|[1-9]0{2,}|9{2,}[78])|-[19]"
@@ -28,12 +28,7 @@ def note_gap_codes(table: Table, ranges: Mapping[str, tuple[int, int]], notes: N
         column = table.columns[name]
         for end in ends:
             value = end * column.unit
-            if (
-                column.kind == NUMBER
-                and value.denominator == 1
-                and re.fullmatch(CODE, str(value))
-                and _is_far(column, end)
-            ):
+            if value.denominator == 1 and re.fullmatch(CODE, str(value)) and _is_far(column, end):
                 advice = f"If it stands for a gap, add --na {value}."
                 notes.add(f"The value {value} repeats far from the others in", [name], advice)
 

@@ -125,14 +125,14 @@ def _likelihood(rows: list[Row], i: int, body: Body) -> tuple[int, ...]:
     """Rank the lines that could be the header. Of two equals the first wins: the second gives units."""
     row = rows[i]
     cells = [cell for cell in trimmed(row) if cell != "#"]
+    # A row that is no row of names ends a block of titles, and the block nearest the data wins.
+    breaks_above = sum(not _names_over_numbers(above, body) or any(map(is_number, above)) for above in rows[:i])
     return (
         _names_over_numbers(row, body) + (0 in body.numeric and is_blank(row[0])),
         len(cells) <= len(body.sample[0]),
         not is_comment(row),
         not _is_prose(row) and not (0 in body.numeric and re.fullmatch(SETTING, row[0].strip().lower())),
-        sum(
-            not _names_over_numbers(above, body) or any(map(is_number, above)) for above in rows[:i]
-        ),  # nearest the data
+        breaks_above,
         len(cells) == len(set(cells)),
         i if is_comment(row) else -i,
     )
