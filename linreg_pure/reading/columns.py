@@ -32,6 +32,7 @@ NUMBER, LABEL, DATE, TIME, EMPTY = "number", "label", "date", "time", "empty"
 BLANK_LEVEL = "(missing)"
 FEW_VALUES = 10
 FLIPPED = bytes.maketrans(b"\0\1", b"\1\0")
+MULTIPLIER = r"[kmbt]\.?|(bn|mm|mn|mln|mil|mio|mrd|tn|tsd|cr)\.?|(thousand|[mb]illion|trillion|lakh|crore)s?"
 WITH_UNIT = r"[-+]?[.,\d]*\d ?([^\d\s+?-]{1,8})"
 
 
@@ -104,7 +105,8 @@ class ColumnReader:
         """Read a column as numbers, whatever else it holds. Its cells may end with this unit, and no other."""
         chunks = self.sheet.chunks[j]
         if measure and measure not in CURRENCIES:
-            chunks = [re.sub(rf"(?<=\d)\s*{re.escape(measure)}s?\s*(?={END})", "", chunk) for chunk in chunks]
+            plural = "s?" if len(measure) > 1 else ""  # ms is not the plural of m
+            chunks = [re.sub(rf"(?<=\d)\s*{re.escape(measure)}{plural}\s*(?={END})", "", chunk) for chunk in chunks]
         numerals = read_numerals(chunks, self.decimal, self.n)
         assert numerals  # it never gives up when every cell may be text
         if measure in CURRENCIES:
@@ -210,6 +212,8 @@ class ColumnReader:
         match = next(filter(None, (re.fullmatch(WITH_UNIT, label) for label in filled[:3])), None)
         if not match or len(set(filled)) <= min(FEW_VALUES, len(filled) // 2):
             return None
+        if re.fullmatch(MULTIPLIER, match[1].lower()) and any(map(is_number, filled)):
+            return None  # beside a bare 950, the k of 1.2k is part of the value
         column = self.numbers(j, match[1].removesuffix("s") if len(match[1]) > 3 else match[1])
         column.notes.add("Read as numbers, without their unit", [f"{column.name} ({column.measure})"])
         return None if column.strays else column
