@@ -139,7 +139,7 @@ class Result:
         others = self.steps.plan.other_targets
         if others is None:
             return ""
-        choice = f" For another, use --target with one of: {listing(others, limit)}." if others else ""
+        choice = f" Others for --target: {listing(others, limit)}." if others else ""
         return f"Guessed that the target is {self.steps.plan.formula.target.name}.{choice}"
 
     def to_dict(self) -> dict[str, Any]:

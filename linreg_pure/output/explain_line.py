@@ -33,8 +33,10 @@ def line_steps(result: Result, line: simple.Working) -> Iterator[Step]:
         y_hat = simple.predict(m, c, xi)
         return ["", *map(show, (xi, yi, y_hat, yi - y_hat, (yi - y_hat) ** 2, (yi - y_bar) ** 2))]
 
+    names = {"x": X.names[1], "y": result.steps.plan.formula.target.name}
+    renamed = [f" {symbol} is {name}." for symbol, name in names.items() if name != symbol]
     yield "Take the means", [
-        paragraph(f"x is {X.names[1]}, y is {result.steps.plan.formula.target.name}, and n = {n}.", "  "),
+        paragraph(f"There are n = {n} rows.{''.join(renamed)}", "  "),
         worked("x_bar", "sum(x) / n", f"{operand(sum_x)} / {n}", x_bar)
         + "\n"
         + worked("y_bar", "sum(y) / n", f"{operand(sum_y)} / {n}", y_bar),

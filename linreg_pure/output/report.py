@@ -69,15 +69,16 @@ def _predictions(result: Result) -> str:
 
 
 def _data(steps: Steps) -> str:
-    used = "them all" if steps.table.n == steps.loaded.n else f"{steps.table.n:,}"
-    lines = [f"Read {count(steps.loaded.n, 'row')} and used {used}."]
+    lines = []
+    if steps.table.n < steps.loaded.n:
+        lines.append(f"Read {count(steps.loaded.n, 'row')} and used {steps.table.n:,}.")
     if gaps := [f"{name} ({n:,})" for name, n in steps.gaps.items() if n]:
         lines.append(f"Gaps: {listing(gaps, LIST_LIMIT)}.")
     if steps.encoding.levels:
         categories = [f"{name} ({count(len(own), 'level')})" for name, own in steps.encoding.levels.items()]
         lines.append(f"One-hot encoded: {listing(categories, LIST_LIMIT)}.")
     lines += steps.notes.sentences(LIST_LIMIT)
-    return "\n".join([heading("Data"), *(paragraph(line, "  - ") for line in lines)])
+    return "\n".join([heading("Data"), *(paragraph(line, "  - ") for line in lines)]) if lines else ""
 
 
 def _holdout(steps: Steps) -> str:

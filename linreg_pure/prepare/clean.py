@@ -31,7 +31,7 @@ def remove_duplicates(table: Table, policy: str, notes: Notes) -> Table:
     if policy == "auto" and _chance_explains_repeats(table):
         notes.add(f"Kept {rows}: with so few different values, rows repeat by chance. --duplicates drop removes them")
         return table
-    return _without(table, repeats, f"Removed {rows}", notes, "--duplicates keep leaves them in.")
+    return _without(table, repeats, f"Removed {rows}", notes, "--duplicates keep leaves duplicates in.")
 
 
 def _identity(column: Column) -> list[Sequence[Any]]:
