@@ -18,33 +18,33 @@ if sys.version_info < (3, 9):  # noqa: UP036
 
 from importlib import import_module
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"
 __all__ = [
     "LinearRegression", "RegressionError", "analyze", "fit_line", "invert", "load", "r_squared", "rmse", "scatter",
 ]  # fmt: skip
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from .api.estimator import LinearRegression
+    from .api.functions import invert, r_squared, rmse, scatter
+    from .api.line import fit_line
+    from .api.predictor import load
+    from .api.result import analyze
     from .errors import RegressionError
-    from .estimator import LinearRegression
-    from .functions import invert, r_squared, rmse, scatter
-    from .line import fit_line
-    from .pipeline import analyze
-    from .saved import load
 else:
     _HOMES = {
-        "LinearRegression": "estimator",
+        "LinearRegression": "api.estimator",
         "RegressionError": "errors",
-        "analyze": "pipeline",
-        "fit_line": "line",
-        "load": "saved",
+        "analyze": "api.result",
+        "fit_line": "api.line",
+        "load": "api.predictor",
     }
 
     def __getattr__(name):
         """Import each name when it is first used, so that a run pays only for what it needs."""
         if name not in __all__:
             raise AttributeError("module 'linreg_pure' has no attribute " + repr(name))
-        return getattr(import_module("." + _HOMES.get(name, "functions"), __name__), name)
+        return getattr(import_module("." + _HOMES.get(name, "api.functions"), __name__), name)
 
     def __dir__():
         return sorted(set(globals()) | set(__all__))

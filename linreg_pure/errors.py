@@ -1,8 +1,11 @@
-"""The error that bad input raises, and the wording that messages share."""
+"""The error that bad input raises, the limits, and the wording that messages share."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+
+MAX_TERMS = 1000
+MAX_POWER = 20
 
 
 class RegressionError(ValueError):
@@ -11,6 +14,14 @@ class RegressionError(ValueError):
 
 class UsageError(RegressionError):
     """The fault is in the call rather than in the data."""
+
+
+def check_size(terms: int, rows: int | None = None) -> None:
+    advice = "Choose fewer with --features or --ignore, or leave out categories that have many levels."
+    if terms > MAX_TERMS:
+        raise RegressionError(f"The model has at least {terms:,} terms, and the limit is {MAX_TERMS:,}. {advice}")
+    if rows is not None and terms > rows:
+        raise RegressionError(f"Too few rows: {terms:,} terms need at least {terms:,} rows, and {rows:,} can be used.")
 
 
 def printable(text: str) -> str:
@@ -48,11 +59,24 @@ def listing(items: Sequence[object], limit: int | None = 8) -> str:
     return shown if limit is None or len(items) <= limit else f"{shown} and {len(items) - limit:,} more"
 
 
-def suggestion(word: str, choices: Iterable[str]) -> str:
-    """Return a sentence that offers the closest choice, or else lists the choices."""
+def shell_word(text: str) -> str:
+    """Return text as it is typed after an option.
+
+    >>> print(shell_word("age"), shell_word("floor area"))
+    age "floor area"
+    """
+    if text and all(c.isalnum() or c in "_.,=/-" for c in text):
+        return text
+    if set(text) & set('"$`\\') or "!" in text.replace("!=", ""):  # these act even between double quotes
+        return "'" + printable(text).replace("'", "'\\''") + "'"
+    return f'"{printable(text)}"'
+
+
+def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:
+    """Return a sentence that offers the choice for which a word is a near miss, or else lists the choices."""
     from difflib import get_close_matches
 
     spelled = {choice.casefold(): choice for choice in choices}
-    for close in get_close_matches(word.casefold(), spelled, n=1):
+    for close in get_close_matches(word.casefold(), spelled, n=1, cutoff=0.66):
         return f"Did you mean {quote(spelled[close])}?"
-    return f"Choose from {listing([quote(choice) for choice in spelled.values()])}."
+    return otherwise or f"Choose from {listing([quote(choice) for choice in spelled.values()])}."

@@ -18,16 +18,10 @@ class Notes:
     """
 
     def __init__(self) -> None:
-        self._items: dict[tuple[str, str], list[object]] = {}
+        self._items: dict[tuple[str, str], dict[object, None]] = {}
 
     def add(self, lead: str, items: Iterable[object] = (), advice: str = "") -> None:
-        self._items.setdefault((lead, advice), []).extend(items)
-
-    def add_lines(self, lead: str, place: str, lines: Iterable[int], advice: str = "") -> None:
-        """Add a note that ends with where in the file it applies, if it applies anywhere."""
-        places = [f"{place} {line}" for line in lines]
-        if places:
-            self.add(lead, places, advice)
+        self._items.setdefault((lead, advice), {}).update(dict.fromkeys(items))
 
     def extend(self, other: Notes) -> None:
         for (lead, advice), items in other._items.items():
@@ -35,6 +29,6 @@ class Notes:
 
     def sentences(self, limit: int | None = None) -> list[str]:
         return [
-            f"{lead}{': ' if items else ''}{listing(items, limit)}. {advice}".rstrip()
+            f"{lead}{': ' if items else ''}{listing(list(items), limit)}. {advice}".rstrip()
             for (lead, advice), items in self._items.items()
         ]

@@ -1,52 +1,147 @@
-"""The tutorials' steps, in order."""
+"""Every step of a run, in order. textbook/recipe.py has the same steps without the checks and the statistics.
+
+Steps that need an option are imported when it is given, since start-up is most of a small file's time.
+"""
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .fitting import Problem, least_squares
-from .holdout import check_holdout
+from .errors import MAX_TERMS
+from .exact.fit import Fit, solve
+from .exact.sums import Sample
 from .notes import Notes
-from .options import Options, checked_options
-from .prepare.choose import choose_columns
-from .prepare.clean import count_gaps, drop_incomplete, remove_duplicates
-from .prepare.encode import encode, learn_encoding, transformed
-from .prepare.split import split
+from .options import Options
+from .prepare.choose import Plan, choose_columns
+from .prepare.clean import CLUSTER, count_gaps, drop_unusable, has_gaps, keep_where, rows_for_estimates, select_columns
+from .prepare.duplicates import remove_duplicates
+from .prepare.encode import Encoding, learn_encoding
+from .prepare.split import add_up, split_rows
 from .reading.source import Source, load_table
-from .result import Result, Steps
-from .running import collector_paused
+from .reading.table import Table
+from .stats import covariance as covariances
+from .stats.covariance import Covariance
+from .stats.holdout import Filled, Holdout, check_holdout, fit_filled
+from .stats.residuals import Residuals
+from .stats.summary import Summary, note_undefined, summarise
+from .stats.tests import Anova, anova
+
+if TYPE_CHECKING:
+    from .model.model import Model
+    from .model.requests import Answer, Reading
+    from .stats.comparison import Comparison
+    from .stats.diagnostics import Diagnostics
 
 
-def run(source: Source, options: Options) -> Steps:
+class Run(NamedTuple):
+    """What each step produced."""
+
+    loaded: Table
+    gaps: dict[str, int]
+    duplicates_removed: int
+    plan: Plan
+    usable: Table  # the rows of the tutorial's recipe, gaps and all
+    table: Table  # the rows of the estimates
+    encoding: Encoding
+    sample: Sample
+    fit: Fit
+    residuals: Residuals
+    covariance: Covariance | None
+    summary: Summary
+    filled: Filled | None
+    holdout: Holdout | None
+    notes: Notes
+    anova: Anova | None = None
+    comparison: Comparison | None = None
+    diagnostics: Diagnostics | None = None
+    answers: tuple[Answer, ...] = ()
+    readings: tuple[Reading, ...] = ()
+
+
+def run(source: Source, options: Options, digest: Any = None) -> Run:
     notes = Notes()  # a line for everything that is dropped, filled, merged or guessed
 
-    # Load and clean.
-    loaded = load_table(source, options, notes)
+    # Load, count the gaps, and remove duplicates.
+    loaded = load_table(source, options.reading, notes, _unused_columns(options), digest)
     gaps = count_gaps(loaded)
     unique = remove_duplicates(loaded, options.duplicates, notes)
-    plan, chosen = choose_columns(unique, options, notes)
-    table = drop_incomplete(chosen, plan, options.missing, notes)
+    wanted = keep_where(unique, options.where, notes)
 
-    # Fill gaps with the mean, one-hot encode the categories, and put a column of ones in front.
-    encoding = learn_encoding(table, plan.formula)
-    X = encode(table.columns, encoding, table.n)
-    y = transformed(table.columns[plan.formula.target.column].numbers, plan.formula.target)
-    row_weights = table.columns[plan.weights].numbers if plan.weights else None
+    # Sort the columns into numerical and categorical, and drop the rows that lack the target or a category.
+    plan = choose_columns(wanted, options.choices, notes)
+    usable = drop_unusable(select_columns(wanted, plan, notes), plan, options.missing, notes)
 
-    # Split 60/20/20. Fit all the rows for the answer, and the training rows alone to check it.
-    parts = split(table.n, options.split, options.seed, shuffle=not options.no_shuffle)
-    fit = least_squares(Problem(X, y, row_weights, plan.formula.intercept), parts)
-    holdout = check_holdout(table, encoding, fit, parts, notes)
+    # Find the means and the levels, and split 60/20/20. Then one-hot encode, put the ones in front, and add up X^T X.
+    whole = learn_encoding(usable, plan.formula)
+    split = split_rows(usable, plan.formula, options.splitting)
+    totals = add_up(usable, whole, split)
 
-    return Steps(source, options, loaded, gaps, loaded.n - unique.n, plan, table, encoding, fit, holdout, notes)
+    # The estimates: w = (X^T X)^-1 X^T y on the complete rows, with their standard errors.
+    table = rows_for_estimates(usable, plan.formula, whole.size, options.missing, notes)
+    encoding, sample, sums = totals.of_rows(table, whole, notes)
+    fit = solve(sums, plan.formula.intercept)
+    residuals = Residuals(sample, fit)
+    covariance = _covariance(residuals, table, plan, options.robust, notes)
+    summary = summarise(fit, covariance, options.level)
+
+    # The tutorial's recipe: fill the gaps with the mean, fit the training rows, and score the validation and test rows.
+    filled = fit_filled(totals, whole, fit, notes)
+    holdout = check_holdout(totals, split, whole, fit, notes)
+
+    note_undefined(fit, covariance, summary, len(plan.formula.predictors), notes)
+    done = Run(
+        loaded, gaps, loaded.n - unique.n, plan, usable, table, encoding, sample,
+        fit, residuals, covariance, summary, filled, holdout, notes,
+    )  # fmt: skip
+    return _on_request(done, wanted, options)
 
 
-def analyze(source: Source, **options: Any) -> Result:
-    """Fit a CSV file or a list of dicts. The keywords are the command line's options.
+def _on_request(done: Run, wanted: Table, options: Options) -> Run:
+    """The steps that only an option asks for."""
+    plan, notes = done.plan, done.notes
+    if options.anova:
+        done = done._replace(anova=anova(done.residuals, done.covariance, plan.formula, done.table))
+    if options.compare:
+        from .stats.comparison import compare, rival_plans
 
-    >>> result = analyze([{"x": 1, "y": 3}, {"x": 2, "y": 5}, {"x": 3, "y": 7}], target="y")
-    >>> result.predict([{"x": 10}])
-    [21.0]
-    """
-    with collector_paused():
-        return Result(run(source, checked_options(options)))
+        def covariance_of(residuals: Residuals, table: Table) -> Covariance | None:
+            return _covariance(residuals, table, plan, options.robust, Notes())
+
+        plans = rival_plans(wanted, plan, options.choices, options.compare)
+        done = done._replace(comparison=compare(wanted, plans, options.missing, done.residuals, covariance_of, notes))
+    if options.diagnostics:
+        from .stats.diagnostics import diagnose
+
+        done = done._replace(diagnostics=diagnose(done.residuals, done.table.line, has_gaps(done.table, plan.formula)))
+    if options.predict or options.inverse:
+        from .model.requests import answer, read_backwards
+
+        model = model_of(done)
+        done = done._replace(
+            answers=tuple(answer(model, request) for request in options.predict),
+            readings=tuple(read_backwards(model, request) for request in options.inverse),
+        )
+    return done
+
+
+def _covariance(residuals: Residuals, table: Table, plan: Plan, robust: bool, notes: Notes) -> Covariance | None:
+    if has_gaps(table, plan.formula):  # filled values were never observed, so errors from them would be false
+        return None
+    if plan.cluster:
+        return covariances.clustered(residuals, table.columns[CLUSTER].values, plan.cluster)
+    return covariances.robust(residuals, notes) if robust else covariances.classical(residuals.fit)
+
+
+def _unused_columns(options: Options) -> int | None:
+    """Return the most columns that the model could do without, or None if it names its own."""
+    choices = options.choices
+    if choices.features or choices.formula or options.where:
+        return None
+    return MAX_TERMS // 20 + sum(names.count(",") + 1 for names in choices.ignore)  # the margin is for ids
+
+
+def model_of(done: Run) -> Model:
+    """Return all that is needed to predict new rows."""
+    from .model.model import make_model
+
+    return make_model(done.table, done.encoding, done.fit, done.covariance, done.summary.level)

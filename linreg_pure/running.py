@@ -1,10 +1,12 @@
-"""Housekeeping for long jobs: telling a listener how far they are, and pausing the collector."""
+"""Housekeeping for long jobs: telling a listener how far they are, and borrowing a setting of Python's."""
 
 from __future__ import annotations
 
 import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from _thread import allocate_lock
+from collections.abc import Callable
+from contextlib import ContextDecorator
+from typing import Any
 
 # The command line adds a listener when stderr is a terminal. The library itself never prints.
 listeners: list[Callable[[str, int, int], None]] = []
@@ -16,13 +18,30 @@ def progress(task: str, done: int, total: int = 0) -> None:
         listener(task, done, total)
 
 
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Stop the cycle collector from rescanning millions of numbers, which hold no cycles."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
+class Borrowed(ContextDecorator):
+    """A setting that all threads share. The first to enter changes it, and the last to leave puts it back."""
+
+    def __init__(self, swap: Callable[[Any], Any], value: Any) -> None:
+        self._swap, self._value, self._lock, self._users = swap, value, allocate_lock(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._users:
+                self._before = self._swap(self._value)
+            self._users += 1
+
+    def __exit__(self, *_: object) -> None:
+        with self._lock:
+            self._users -= 1
+            if not self._users:
+                self._swap(self._before)
+
+
+def _swap_collector(enabled: bool) -> bool:
+    before = gc.isenabled()
+    (gc.enable if enabled else gc.disable)()
+    return before
+
+
+# Stops the cycle collector from rescanning millions of numbers, which hold no cycles.
+collector_paused = Borrowed(_swap_collector, False)

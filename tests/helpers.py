@@ -1,6 +1,7 @@
 """Shared by the tests: a least-squares solution that owes nothing to the package, and ways to run it."""
 
 import io
+import random
 import subprocess
 import sys
 from fractions import Fraction
@@ -52,3 +53,34 @@ def command(*arguments, cwd=ROOT, launcher=("-m", "linreg_pure"), **more):
     return subprocess.run(
         [sys.executable, *launcher, *map(str, arguments)], cwd=cwd, capture_output=True, encoding="utf-8", **more
     )
+
+
+def noisy_rows(n=30):
+    """Rows of a, b, g, h, y, in which nothing depends on anything else."""
+    rng = random.Random(n)
+    return [
+        [rng.randrange(1, 999), rng.randrange(1, 999), "uvw"[i % 3], "pq"[i % 2], rng.randrange(999)] for i in range(n)
+    ]
+
+
+def noisy_table(rows=None):
+    return csv_text("a,b,g,h,y", rows or noisy_rows())
+
+
+def exact_sse(X, y):
+    """Return the least SSE and the rank, by Gram-Schmidt in fractions. X is a list of columns."""
+    basis = []
+    for column in [*X, y]:
+        left = list(map(Fraction, column))
+        for other, size in basis:
+            share = dot(left, other) / size
+            left = [a - share * b for a, b in zip(left, other)]
+        if column is not y and any(left):
+            basis.append((left, dot(left, left)))
+    return dot(left, left), len(basis)
+
+
+def scored(folder, fitted, new, *arguments, **options):
+    """Fit one text, save the model, and return what the command prints for another."""
+    run(fitted, save=folder / "m.json", **options)
+    return command("-", "--model", folder / "m.json", *arguments, input=new)

@@ -15,7 +15,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 def output_of(line, folder):
     program, *arguments = shlex.split(line)
     done = command(*arguments, launcher=(), cwd=folder, env={**os.environ, "PYTHONPATH": str(ROOT)})
-    assert (program, done.returncode, done.stderr) == ("python3", 0, "")
+    assert (program, done.returncode) == ("python3", 0) and re.fullmatch(r"(Scored .*\n)?", done.stderr)
     return done.stdout
 
 
@@ -37,3 +37,9 @@ def test_examples_and_links(page, tmp_path, monkeypatch):
             assert all(output_of(line, tmp_path) for line in block.splitlines())
     for link in re.findall(r"\](?:\(|: )(?!http)([\w./-]+)", text):
         assert (page.parent / link).exists(), link
+
+
+def test_the_readmes_picture_is_the_products_own(tmp_path):
+    command(DATA / "salary.csv", "--output", tmp_path / "page.html")
+    drawing = (ROOT / "docs/salary.svg").read_text().strip().partition(" viewBox")[2]
+    assert drawing and drawing in (tmp_path / "page.html").read_text(encoding="utf-8")

@@ -7,35 +7,45 @@ it becomes a lookup. The arithmetic is that of the full matrix, without the zero
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from decimal import Decimal
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
-from itertools import accumulate
 from operator import add, getitem, mul
 from typing import NamedTuple
 
 from ..running import progress
 from ..textbook import normal_equation
-from ..textbook.matrix import Matrix
-from .scaled import ONE, Scaled, from_ratios, joined, picker, to_decimal
+from .scaled import ONE, Scaled, from_ratios, joined, picker
+from .symmetric import Ints, Symmetric
 
 INTERCEPT = "(intercept)"
 CHUNK = 1024  # rows handled at a time: few enough to stay in the processor's cache
 NO_COLUMN = -1  # the code of a row whose dummies are all zero; lookup lists end with a 0 for it
 
 
+class Origin(NamedTuple):
+    """Where a column of X comes from."""
+
+    term: str  # as the formula has it: zone, for the column zone=north
+    measured: bool = True  # it may carry rounding, unlike a power or product that we built
+    dummy: bool = False
+
+
 class Block(NamedTuple):
     """In row i, column codes[i] of the block holds values[i] * unit, and the others hold 0."""
 
     names: list[str]
+    origin: Origin
     values: Sequence[int]
     unit: Fraction
     codes: Sequence[int] | None = None  # None for a single column
-    measured: bool = False  # it may carry rounding, unlike a power or product that we built
+
+
+def block_of(name: str, numbers: Scaled) -> Block:
+    return Block([name], Origin(name), *numbers)
 
 
 def block_of_ones(n: int) -> Block:
-    return Block([INTERCEPT], normal_equation.ones(n), ONE, measured=True)
+    return block_of(INTERCEPT, Scaled(normal_equation.ones(n), ONE))
 
 
 class Design(NamedTuple):
@@ -52,26 +62,16 @@ class Design(NamedTuple):
         return [name for block in self.blocks for name in block.names]
 
     @property
-    def units(self) -> list[Fraction]:
-        return [block.unit for block in self.blocks for _ in block.names]
+    def units(self) -> dict[str, Fraction]:
+        return {name: block.unit for block in reversed(self.blocks) for name in block.names}
 
-    @property
-    def measured(self) -> list[bool]:
-        return [block.measured for block in self.blocks for _ in block.names]
-
-    @property
-    def spans(self) -> list[slice]:
-        """Return the columns of X that each block covers."""
-        ends = list(accumulate(len(block.names) for block in self.blocks))
-        return list(map(slice, [0, *ends], ends))
-
-    def row(self, i: int) -> list[Fraction]:
+    def row(self, i: int) -> dict[str, Fraction]:
         """Return one row of X, with its dummies written out."""
-        return [
-            block.values[i] * block.unit * (block.codes is None or block.codes[i] == j)
+        return {
+            name: block.values[i] * block.unit * (block.codes is None or block.codes[i] == j)
             for block in self.blocks
-            for j in range(len(block.names))
-        ]
+            for j, name in enumerate(block.names)
+        }
 
     def chunks(self, rows: Sequence[int], task: str) -> Iterator[list[Block]]:
         """Yield the blocks for these rows, a chunk at a time."""
@@ -83,34 +83,35 @@ class Design(NamedTuple):
                 for block in self.blocks
             ]
 
-    def times(self, w: Sequence[Decimal], rows: Sequence[int] | None = None) -> Scaled:
-        """Return X w, with the weights rounded to the current Decimal precision."""
-        whole = from_ratios(weight * to_decimal(unit) for weight, unit in zip(w, self.units))
-        lookups = [[*whole.ints[span], 0] for span in self.spans]
-        chunks = self.chunks(range(self.n) if rows is None else rows, "predicting")
+    def predict(self, weights: Mapping[str, Fraction]) -> Scaled:
+        """Return X w, exactly. Every prediction and every fitted value comes from here."""
+        units = self.units
+        whole = from_ratios(weight * units[name] for name, weight in weights.items())
+        w = [*whole.ints, 0]
+        lookups = [[w[j] for j in places] for places in self._places(list(weights))]
+        chunks = self.chunks(range(self.n), "predicting")
         return Scaled(joined(_times(chunk, lookups) for chunk in chunks), whole.unit)
 
-    def predict(self, w: Sequence[Decimal], zero: Decimal) -> list[float]:
-        """Return X w as floats. A value no larger than `zero` is rounding, and truly 0."""
-        least = float(zero)
-        return [value if abs(value) > least else 0.0 for value in self.times(w).floats()]
-
-    def quadratic(self, C: Matrix) -> Scaled:
-        """Return x^T C x for each row x of X, where C is symmetric."""
-        units, spans = [to_decimal(unit) for unit in self.units], self.spans
-        p = len(units)
-        whole = from_ratios(C[i][j] * units[i] * units[j] for i in range(p) for j in range(p))
-        rows = [whole.ints[i * p : (i + 1) * p] for i in range(p)] + [[0] * p]
-        # Each pair of different blocks is visited once and counted twice.
+    def quadratic(self, C: Symmetric) -> Scaled:
+        """Return x^T C x for each row x of X."""
+        units, places = self.units, self._places(C.names)
+        ints, unit = C.rounded([units[name] for name in C.names], C.bits)
+        rows = [*([*row, 0] for row in ints), [0] * (len(ints) + 1)]
+        # C is symmetric, so each pair of different blocks is visited once and counted twice.
         tables = [
-            [[[v * (1 + (a != b)) for v in row[b]] + [0] for row in [*rows[a], rows[-1]]] for b in spans[: k + 1]]
-            for k, a in enumerate(spans)
+            [[[rows[i][j] * (1 if a is b else 2) for j in b] for i in a] for b in places[: k + 1]]
+            for k, a in enumerate(places)
         ]
         chunks = self.chunks(range(self.n), "measuring leverage")
-        return Scaled(joined(_quadratic(chunk, tables) for chunk in chunks), whole.unit)
+        return Scaled(joined(_quadratic(chunk, tables) for chunk in chunks), unit)
+
+    def _places(self, names: list[str]) -> list[list[int]]:
+        """Return where each block's columns stand among these names. A name that two blocks share counts once."""
+        place = {name: j for j, name in enumerate(names)}
+        return [[*(place.pop(name, NO_COLUMN) for name in block.names), NO_COLUMN] for block in self.blocks]
 
 
-def _times(blocks: list[Block], lookups: list[list[int]]) -> list[int]:
+def _times(blocks: list[Block], lookups: Ints) -> list[int]:
     """Return X w, given each block's weights. A block of dummies adds its row's own weight."""
     columns, weights = [], []
     for block, lookup in zip(blocks, lookups):
@@ -123,7 +124,7 @@ def _times(blocks: list[Block], lookups: list[list[int]]) -> list[int]:
     return normal_equation.predict(columns, weights)
 
 
-def _quadratic(blocks: list[Block], tables: list[list[Matrix]]) -> list[int]:
+def _quadratic(blocks: list[Block], tables: Sequence[Sequence[Ints]]) -> list[int]:
     """Return the sum over blocks a and b of x_a * C_ab * x_b, where tables[a][b] is C_ab."""
     total = [0] * len(blocks[0].values)
     for a, row_of_tables in zip(blocks, tables):

@@ -23,8 +23,11 @@ def as_list(values: Any, name: str) -> Sequence[Any]:
         values = values.to_numpy()
     elif hasattr(values, "toarray"):  # a sparse matrix
         values = values.toarray()
-    if str(getattr(values, "dtype", "")) == "float32":  # so that 0.1 stays the decimal that it prints as
-        values = values.astype(str).astype(float)
+    dtype = str(getattr(values, "dtype", "")).lower()
+    if dtype == "float32":  # so that 0.1 stays the decimal that it prints as
+        values = (values.to_numpy() if hasattr(values, "to_numpy") else values).astype(str).astype(float)
+    elif dtype == "datetime64[ns]":  # which NumPy would hand over as a count of nanoseconds
+        values = values.astype("datetime64[us]")
     if hasattr(values, "tolist"):
         values = values.tolist()
     if isinstance(values, (str, bytes, Mapping)) or not isinstance(values, Iterable):

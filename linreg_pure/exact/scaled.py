@@ -6,18 +6,16 @@ import math
 import struct
 from array import array
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager
-from decimal import MAX_EMAX, MIN_EMIN, Context, Decimal, localcontext
 from fractions import Fraction
 from functools import cached_property
 from itertools import repeat
-from operator import itemgetter
+from operator import add, itemgetter, mul, sub
 from typing import Any, NamedTuple
 
-from ..errors import RegressionError
 from ..textbook.arithmetic import Number
 from ..textbook.matrix import dot
-from ..textbook.metrics import variation
+from ..textbook.metrics import squared_error, variation
+from .rounding import nearest_float
 
 ONE = Fraction(1)
 
@@ -28,19 +26,56 @@ class Scaled(NamedTuple):
     ints: Sequence[int]
     unit: Fraction
 
-    def floats(self) -> list[float]:
-        """Return the nearest floats. A value beyond their range becomes an infinity."""
-        top, bottom = self.unit.as_integer_ratio()
+    def at(self, row: int) -> Fraction:
+        return self.ints[row] * self.unit
+
+    def take(self, rows: Sequence[int]) -> Scaled:
+        return Scaled(picked(self.ints, rows), self.unit)
+
+    def span(self) -> tuple[Fraction, Fraction]:
+        low, high = ends(self.ints)
+        return low * self.unit, high * self.unit
+
+    def floats(self, zero: Fraction | int = 0) -> list[float]:
+        """Return the nearest floats. A value beyond their range is an infinity, and one within `zero` of 0 is 0."""
+        (top, bottom), least = self.unit.as_integer_ratio(), zero and zero // self.unit
         try:
-            return [value * top / bottom for value in self.ints]
+            return [value * top / bottom if abs(value) > least else 0.0 for value in self.ints]
         except OverflowError:
-            with precision(40):
-                return [float(to_decimal(value * self.unit)) for value in self.ints]
+            return [nearest_float(value * self.unit) for value in self.ints]
+
+    def from_one(self) -> list[float]:
+        """Return 1 - value, subtracting before rounding. Less than a float could tell from 1 counts as 0."""
+        top, one = self.unit.as_integer_ratio()
+        return [rest if (rest := (one - value * top) / one) > 1e-18 else 0.0 for value in self.ints]
 
     def in_unit(self, unit: Fraction) -> Sequence[int]:
         """Return the same numbers counted in a finer unit, which must divide this one."""
         factor = int(self.unit / unit)
         return self.ints if factor == 1 else [value * factor for value in self.ints]
+
+    def plus(self, other: Scaled) -> Scaled:
+        unit = common_unit(self.unit, other.unit)
+        return Scaled(list(map(add, self.in_unit(unit), other.in_unit(unit))), unit)
+
+    def minus(self, other: Scaled) -> Scaled:
+        unit = common_unit(self.unit, other.unit)
+        return Scaled(list(map(sub, self.in_unit(unit), other.in_unit(unit))), unit)
+
+    def times(self, other: Scaled) -> Scaled:
+        return Scaled(joined([list(map(mul, self.ints, other.ints))]), self.unit * other.unit)
+
+    def power(self, exponent: int) -> Scaled:
+        return Scaled(joined([[value**exponent for value in self.ints]]), self.unit**exponent)
+
+    def squared_distance(self, other: Scaled) -> Fraction:
+        """Return the SSE between these numbers and the others."""
+        unit = common_unit(self.unit, other.unit)
+        return Fraction(squared_error(self.in_unit(unit), other.in_unit(unit))) * unit**2
+
+    def variation(self) -> Fraction:
+        """Return the sum of squares about the mean."""
+        return Fraction(variation(dot(self.ints, self.ints), sum(self.ints), len(self.ints))) * self.unit**2
 
 
 def common_unit(*units: Fraction) -> Fraction:
@@ -102,37 +137,12 @@ def joined(pieces: Iterable[Sequence[int]]) -> Sequence[int]:
 
 def picker(rows: Sequence[int]) -> Callable[[Sequence[Any]], Sequence[Any]]:
     """Return a function that gives [values[row] for row in rows], at the speed of C."""
+    if isinstance(rows, range) and rows.step == 1:
+        return itemgetter(slice(rows.start, rows.stop))
     return itemgetter(*rows) if len(rows) > 1 else lambda values: [values[row] for row in rows]
 
 
 def picked(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
     """Return the values in these rows."""
-    chosen = list(picker(rows)(values))
-    return joined([chosen]) if isinstance(values, (array, range)) else chosen
-
-
-def variation_of(column: Scaled) -> Fraction:
-    """Return a column's sum of squares about its mean."""
-    ints = column.ints
-    return Fraction(variation(dot(ints, ints), sum(ints), len(ints))) * column.unit**2
-
-
-def precision(digits: int) -> AbstractContextManager[Context]:
-    """Do Decimal arithmetic to this many digits, whatever the caller's own settings are."""
-    return localcontext(Context(prec=digits, Emax=MAX_EMAX, Emin=MIN_EMIN))
-
-
-def to_decimal(value: int | Fraction) -> Decimal:
-    """Round an exact number to the current precision."""
-    return Decimal(value.numerator) / value.denominator
-
-
-def to_float(value: Number) -> float:
-    """Round a result to a float. This is the only rounding that shows in an answer."""
-    try:
-        rounded = float(value)
-    except OverflowError:
-        rounded = math.inf
-    if math.isinf(rounded) or (value and not rounded):
-        raise RegressionError("A result lies outside the range of a float. Put the data in other units.")
-    return rounded + 0.0  # turns -0.0 into 0.0
+    chosen = picker(rows)(values)
+    return joined([chosen]) if isinstance(values, (array, range)) else list(chosen)

@@ -1,126 +1,147 @@
 """The exact sums X^T X, X^T y and y^T y: all that a fit needs to know about the rows.
 
-Most of a large run is spent here, so one idiom buys speed. Python's ints have any length, and
-one long product costs less than several short ones. Several columns are therefore packed side
-by side into one, like digits, and X^T times the packed column gives X^T times each of them:
+Most of a large run is spent here, so several columns are packed into the lanes of one. X^T times
+the packed column then gives X^T times each of them:
 
     X^T (1000000 a + b) = 1000000 (X^T a) + (X^T b)
-
-Each column's lane is wide enough that no total can spill into the next.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
-from decimal import Decimal
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from itertools import accumulate, repeat
 from operator import add, mul
 from typing import NamedTuple
 
 from ..textbook import metrics, normal_equation
-from ..textbook.arithmetic import Number
-from ..textbook.matrix import Matrix
-from .design import Block, Design
+from .design import INTERCEPT, NO_COLUMN, Block, Design, Origin, block_of
+from .lanes import unpack
 from .scaled import ONE, Scaled, ends
+from .symmetric import Symmetric
 
-PACK_BITS = 1000  # past about this length, packing more columns together saves nothing
+Y = ""  # the target's name among the sums; no term can have it
+PACK_BYTES = 160  # past about this length, packing more columns together saves nothing
+MOST_PACKED_DUMMIES = 40  # a larger category would be mostly empty lanes, so it is tallied instead
 
 
 class Sums(NamedTuple):
-    """The sum of weight * a * b over n rows, for each pair of columns a, b of [X | y]."""
+    """The sum of row_weight * a * b over n rows, for each pair of columns a, b of [X | y]."""
 
-    ints: list[list[int]]
-    units: list[Fraction]
-    weight_unit: Fraction
+    matrix: Symmetric
+    origins: dict[str, Origin]  # of the columns of X, in order
     n: int
+    log_row_weights: float  # their sum, which the likelihood needs
 
     @property
     def total_weight(self) -> Fraction:
-        return self.entry(0, 0)
+        return self.matrix.entry(INTERCEPT, INTERCEPT)
 
-    def entry(self, i: int, j: int) -> Fraction:
-        return self.ints[i][j] * self.units[i] * self.units[j] * self.weight_unit
+    def mean(self, name: str) -> Fraction:
+        return self.matrix.entry(INTERCEPT, name) / self.total_weight
 
-    def variation(self, j: int) -> Fraction:
-        """Return column j's sum of squares about its mean."""
-        return Fraction(metrics.variation(self.entry(j, j), self.entry(0, j), self.total_weight))
+    def variation(self, name: str) -> Fraction:
+        """Return a column's sum of squares about its mean."""
+        entry = self.matrix.entry
+        return Fraction(metrics.variation(entry(name, name), entry(INTERCEPT, name), self.total_weight))
 
-    def rmse(self, sse: Decimal) -> Decimal:
-        """Return the RMSE of a squared error over these rows. With weights, their total stands for n."""
-        return metrics.rmse(Fraction(sse), self.total_weight)
+    def rmse(self, sse: Fraction) -> Fraction:
+        """Return the RMSE of a squared error over these rows. With row weights, their total stands for n."""
+        return Fraction(metrics.rmse(sse, self.total_weight))
 
-    def products(self, number: Callable[[Fraction], Number]) -> tuple[Matrix, list[Number], Number]:
-        """Return X^T X, X^T y and y^T y in the user's units, as Decimals or as Fractions."""
-        units = [number(unit) for unit in self.units]
-        weighted = [unit * number(self.weight_unit) for unit in units]
-        *top, bottom = [[v * b * a for v, b in zip(row, units)] for row, a in zip(self.ints, weighted)]
-        return [row[:-1] for row in top], bottom[:-1], bottom[-1]
+    def plus(self, other: Sums) -> Sums:
+        """Return the sums over the rows of both."""
+        if not (self.n and other.n):
+            return self if self.n else other
+        logs = self.log_row_weights + other.log_row_weights
+        return Sums(self.matrix.plus(other.matrix), self.origins, self.n + other.n, logs)
+
+    def cut(self, names: Iterable[str]) -> Sums:
+        """Return the sums of a model with only these terms, in this order. The ones stay in front."""
+        origins = {name: self.origins[name] for name in (INTERCEPT, *names)}
+        return self._replace(matrix=self.matrix.cut([*origins, Y]), origins=origins)
 
 
-def combined(parts: Sequence[Sums]) -> Sums:
-    """Return the sums over all the rows of these parts."""
-    ints = [list(map(sum, zip(*rows))) for rows in zip(*(part.ints for part in parts))]
-    return parts[0]._replace(ints=ints, n=sum(part.n for part in parts))
+class Sample(NamedTuple):
+    """Rows that are ready to fit. Without row weights, every row counts once."""
+
+    X: Design
+    y: Scaled
+    row_weights: Scaled | None = None
+
+    def sums(self, rows: Sequence[int] | None = None) -> Sums:
+        """Return the sums over these rows, or over all of them."""
+        rows = range(self.X.n) if rows is None else rows
+        origins = {name: block.origin for block in reversed(self.X.blocks) for name in block.names}
+        logs = math.fsum(map(math.log, self.row_weights.take(rows).floats())) if self.row_weights else 0.0
+        return Sums(self.products(rows), {name: origins[name] for name in self.X.names}, len(rows), logs)
+
+    def products(self, rows: Sequence[int] | None = None) -> Symmetric:
+        both = Design([*self.X.blocks, block_of(Y, self.y)])
+        ints = _products(both, self.row_weights, range(both.n) if rows is None else rows)
+        units = [block.unit for block in both.blocks for _ in block.names]
+        return Symmetric(both.names, ints, units, self.row_weights.unit if self.row_weights else ONE)
 
 
-def sums_by_part(X: Design, y: Scaled, weights: Scaled | None, parts: Sequence[Sequence[int]]) -> list[Sums]:
-    """Return the sums over each set of rows. Without weights, every row counts once."""
-    both = Design([*X.blocks, Block(["y"], y.ints, y.unit)])
-    bits = [_bits(block.values) for block in both.blocks]
-    room = max(bits) + (_bits(weights.ints) if weights else 0) + X.n.bit_length() + 1
-    lanes = [size + room for size in bits]
-    return [_sums(both, weights, lanes, rows) for rows in parts]
+def _products(design: Design, row_weights: Scaled | None, rows: Sequence[int]) -> list[list[int]]:
+    # The large categories go first. Each block meets those before it, so they never have to be packed.
+    starts = [0, *accumulate(len(block.names) for block in design.blocks)]
+    large = [k for k, block in enumerate(design.blocks) if len(block.names) > MOST_PACKED_DUMMIES]
+    order = [*large, *(k for k in range(len(design.blocks)) if k not in large)]
+    blocks, columns = [design.blocks[k] for k in order], [range(starts[k], starts[k + 1]) for k in order]
+    bits = [_bits(block.values) for block in blocks]
+    room = (_bits(row_weights.ints) if row_weights else 0) + len(rows).bit_length() + 1
+    groups = list(_groups(blocks, len(large), bits, room))
+
+    ints = [[0] * starts[-1] for _ in range(starts[-1])]
+    totals = [[0] * starts[-1] for _ in groups]
+    for chunk in Design(blocks + ([block_of(Y, row_weights)] if row_weights else [])).chunks(rows, "adding up"):
+        weights = chunk.pop().values if row_weights else None
+        for a in range(len(large)):
+            for b in range(a + 1):
+                _tally(ints, chunk[a], columns[a], chunk[b], columns[b], weights)
+        for k, (group, width) in enumerate(groups):
+            packed = _pack(chunk[group], width)
+            if weights:
+                packed = list(map(mul, packed, weights))
+            totals[k] = list(map(add, totals[k], _cross_products(chunk[: group.stop], packed)))
+
+    for (group, width), packed_totals in zip(groups, totals):
+        own = [j for span in columns[group] for j in span]
+        for i, total in zip((i for span in columns for i in span), packed_totals):
+            for j, value in zip(own, unpack(total, len(own), width)):
+                ints[i][j] = ints[j][i] = value
+    return ints
 
 
 def _bits(values: Sequence[int]) -> int:
     return max(map(abs, ends(values))).bit_length()
 
 
-def _sums(design: Design, weights: Scaled | None, lanes: list[int], rows: Sequence[int]) -> Sums:
-    spans = design.spans
-    p = spans[-1].stop
-    groups = list(_groups([lane * len(block.names) for lane, block in zip(lanes, design.blocks)]))
-    totals = [[0] * p for _ in groups]
-    extra = [Block(["weight"], *weights)] if weights else []
-    for chunk in Design(design.blocks + extra).chunks(rows, "adding up"):
-        row_weights = chunk.pop().values if weights else None
-        for k, group in enumerate(groups):
-            packed = _pack(chunk[group], lanes[group])
-            if row_weights:
-                packed = list(map(mul, packed, row_weights))
-            # X^T X is symmetric, so the blocks after this group are left to their own groups.
-            totals[k] = list(map(add, totals[k], _cross_products(chunk[: group.stop], packed)))
+def _groups(blocks: list[Block], start: int, bits: list[int], room: int) -> Iterator[tuple[slice, int]]:
+    """Divide the blocks into runs that are each packed into one column, and give the width of their lanes."""
 
-    ints = [[0] * p for _ in range(p)]
-    for group, packed_totals in zip(groups, totals):
-        columns = [(j, lane) for span, lane in zip(spans[group], lanes[group]) for j in range(p)[span]]
-        for i, total in enumerate(packed_totals):
-            for j, lane in columns:
-                half = 1 << lane - 1  # lets a lane hold a negative total
-                total, value = divmod(total + half, 1 << lane)
-                ints[i][j] = ints[j][i] = value - half
-    return Sums(ints, design.units, weights.unit if weights else ONE, len(rows))
+    def width(stop: int) -> int:
+        return (max(bits[start:stop]) + max(bits[:stop]) + room + 7) // 8
+
+    for stop in range(start + 1, len(blocks) + 1):
+        lanes = sum(len(block.names) for block in blocks[start : stop + 1])
+        # The ones stand alone: the other groups find their products with it.
+        if stop == len(blocks) or blocks[start].names == [INTERCEPT] or lanes * width(stop + 1) > PACK_BYTES:
+            yield slice(start, stop), width(stop)
+            start = stop
 
 
-def _groups(widths: list[int]) -> Iterator[slice]:
-    """Divide the blocks into runs that are each packed into one column."""
-    yield slice(0, 1)  # the ones: the other groups find their products with it, so it need not be packed
-    start = 1
-    for end in range(2, len(widths) + 1):
-        if end == len(widths) or sum(widths[start : end + 1]) > PACK_BITS:
-            yield slice(start, end)
-            start = end
-
-
-def _pack(blocks: list[Block], lanes: list[int]) -> Sequence[int]:
-    """Return one column that holds all of these side by side, the first in the lowest bits."""
+def _pack(blocks: list[Block], width: int) -> Sequence[int]:
+    """Return one column that holds all of these side by side."""
     packed: Sequence[int] = ()
-    for block, lane in zip(blocks[::-1], lanes[::-1]):
-        values = block.values
+    for block in blocks:
+        values, shift = block.values, 8 * width * len(block.names)
         if block.codes is not None:
-            values = [value << lane * code if code >= 0 else 0 for code, value in zip(block.codes, values)]
-        width = lane * len(block.names)
-        packed = [(high << width) + low for high, low in zip(packed, values)] if packed else values
+            places = [*(1 << place for place in reversed(range(0, shift, 8 * width))), 0]
+            values = [places[code] * value for code, value in zip(block.codes, values)]
+        packed = [(high << shift) + low for high, low in zip(packed, values)] if packed else values
     return packed
 
 
@@ -128,8 +149,8 @@ def _cross_products(blocks: list[Block], v: Sequence[int]) -> list[int]:
     """Return X^T v. The product with a dummy column is the total over the rows of its level."""
     products: list[int] = []
     for block in blocks:
-        if block is blocks[0]:
-            products.append(sum(v))  # the product with the ones
+        if block.names == [INTERCEPT]:
+            products.append(sum(v))
         elif block.codes is None:
             products += normal_equation.cross_products([block.values], v)
         else:
@@ -138,3 +159,32 @@ def _cross_products(blocks: list[Block], v: Sequence[int]) -> list[int]:
                 by_level[code] += entry if value == 1 else entry * value
             products += by_level[:-1]
     return products
+
+
+def _tally(
+    ints: list[list[int]], a: Block, rows: range, b: Block, columns: range, weights: Sequence[int] | None
+) -> None:
+    """Add the products of two blocks of dummies. Each row of X adds to just one of them."""
+    for i, j, x, z, weight in zip(a.codes or (), b.codes or (), a.values, b.values, weights or repeat(1)):
+        if i != NO_COLUMN != j:
+            i, j = rows[i], columns[j]
+            ints[i][j] = ints[j][i] = ints[i][j] + weight * x * z
+
+
+def products_of_group_totals(X: Design, multipliers: Scaled, groups: Sequence[object]) -> Symmetric:
+    """Return U^T U, where U has a row for each group: the total of multiplier * x over the group's rows."""
+    totals: list[dict[object, int]] = []  # the columns of U, without their zeros
+    for block in X.blocks:
+        own: list[dict[object, int]] = [{} for _ in range(len(block.names) + 1)]
+        for code, group, value in zip(block.codes or repeat(0), groups, map(mul, block.values, multipliers.ints)):
+            column = own[code]
+            column[group] = column.get(group, 0) + value
+        totals += own[:-1]
+
+    ints = [[0] * len(totals) for _ in totals]
+    for i, a in enumerate(totals):
+        for j, b in enumerate(totals[: i + 1]):
+            few, many = (a, b) if len(a) < len(b) else (b, a)
+            ints[i][j] = ints[j][i] = sum(map(mul, few.values(), map(many.get, few, repeat(0))))
+    units = [block.unit for block in X.blocks for _ in block.names]
+    return Symmetric(X.names, ints, units, multipliers.unit**2)

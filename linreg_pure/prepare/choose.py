@@ -4,115 +4,136 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from operator import lt
 from typing import NamedTuple
 
-from ..errors import RegressionError, UsageError, listing, quote
+from ..errors import MAX_TERMS, RegressionError, UsageError, check_size, listing, quote
 from ..notes import Notes
-from ..options import Options
 from ..reading.cells import is_number, is_text
-from ..reading.columns import DATE, EMPTY, LABEL, NUMBER, TIME, Column, merged_spellings, require_usable
+from ..reading.columns import Column
+from ..reading.formats import DATE, LABEL, NUMBER, TIME
 from ..reading.table import Table, find, find_all, matching
-from .terms import Factor, Formula, check_size, powers
+from .terms import Expression, Formula, column, power
 
 MOST_LEVELS = 50
-ID_NAME = r"(?i:unnamed: \d+|(.*[\W_])?id)|.*[a-z0-9](Id|ID)"
-COUNTER_NAMES = {
-    "",
-    "index",
-    "idx",
-    "row",
-    "rowno",
-    "rownum",
-    "rownumber",
-    "rownames",
-    "no",
-    "nr",
-    "sno",
-    "slno",
-    "srno",
-}
+ID_NAME = r"(?i:(.*[\W_])?id)|.*[a-z0-9](Id|ID)"
+COUNTER_NAME = r"index|idx|row(no|num|number|names)?|(s|sl|sr)?no|nr|"
+AS_NUMBER = "To use one, name it in --features with the other predictors."
+AS_CATEGORY = "--categorical gives each of its values a term."
+
+
+class Choices(NamedTuple):
+    """The options that say what the model is."""
+
+    target: str | None = None
+    features: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    categorical: Sequence[str] = ()
+    degree: int = 1
+    no_intercept: bool = False
+    formula: str | None = None
+    weights: str | None = None
+    cluster: str | None = None
+    predicted_from: Sequence[str] = ()  # what --predict has values for, which cannot be the target
 
 
 class Plan(NamedTuple):
     formula: Formula
-    weights: str | None
+    weights: Expression | None
+    cluster: str | None
     skipped: dict[str, str]  # column: reason
     other_targets: list[str] | None  # the other candidates, if the target is a guess
 
 
-def choose_columns(table: Table, options: Options, notes: Notes) -> tuple[Plan, Table]:
-    """Return the plan, and the table with only the columns that it uses, each as numbers or as labels."""
+def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "--formula") -> Plan:
     names = table.columns
     if len(names) == 1 and options.formula is None:
         raise RegressionError(
             f"Found only one column, {quote(next(iter(names)))}, and a regression needs two. "
             "If the file has more, name their separator with --delimiter."
         )
-    features, ignored = find_all(options.features, names), find_all(options.ignore, names)
-    categorical = find_all(options.categorical, names)
-    weights = None if options.weights is None else find(options.weights, names)
-    skipped: dict[str, str] = {}
+    features, categorical = find_all(options.features, names), find_all(options.categorical, names)
+    named = find_all(options.ignore, names)
+    ignored = [name for name in names if name in named or names[name].name in named]
+    cluster = None if options.cluster is None else find(options.cluster, names)
+    weights = None
+    if options.weights is not None:
+        from .parser import parse_expression
 
-    def others(target: str) -> list[str]:
-        candidates = [name for name in names if name not in (target, weights, *ignored)]
-        return _usable(table, candidates, categorical, skipped)
+        weights = parse_expression(options.weights, names, "--weights")
+    in_weights = weights.columns if weights else []
+    skipped: dict[str, tuple[str, str]] = {}
+
+    def others(target: Expression) -> list[str]:
+        candidates = [
+            name
+            for name in names
+            if name not in (*target.columns, *ignored) and (name != cluster or name in categorical)
+        ]
+        usable = _usable(table, candidates, categorical, skipped)
+        # A column that gives the weights is no predictor, unless it is the only one, as x is for 1/x^2.
+        rest = [name for name in usable if name not in in_weights]
+        if weights and weights.arguments and rest:
+            skipped.update((name, ("used for the weights", AS_NUMBER)) for name in usable if name in in_weights)
+        return rest or (usable if weights and weights.arguments else [])
 
     other_targets = None
     if options.formula is not None:
-        from .formula import parse
+        from .formula import parse_formula
 
-        formula = parse(options.formula, names, others)
-        if options.target is not None and find(options.target, names) != formula.target.column:
-            raise UsageError("--target and --formula name different targets. Leave out --target.")
+        formula = parse_formula(options.formula, names, others, notes, option)
+        if options.target is not None and find(options.target, names) not in formula.target.columns:
+            raise UsageError(f"--target and {option} name different targets. Leave out --target.")
     else:
         if options.target is not None:
             target = find(options.target, names)
         else:
-            target, other_targets = _guess_target(table, {*features, *ignored, *categorical, weights}, options)
-        predictors = [name for name in features if name not in ignored] if features else others(target)
-        degree = {name: options.degree for name in predictors if names[name].kind in (NUMBER, DATE)}
+            given = [matching(name, names) for name in options.predicted_from]
+            target, other_targets = _guess_target(
+                table, {*features, *ignored, *categorical, *in_weights, cluster}, given
+            )
+        predictors = [name for name in features if name not in ignored] if features else others(column(target))
+        numerical = {name for name in predictors if names[name].kind in (NUMBER, DATE) and name not in categorical}
         terms = [
-            term for name in predictors for term in powers(name, 1 if name in categorical else degree.get(name, 1))
+            (power(column(name), exponent),)
+            for name in predictors
+            for exponent in range(1, options.degree + 1 if name in numerical else 2)
         ]
-        formula = Formula(Factor(target), terms, True, {})
+        formula = Formula(column(target), list(terms), True, {})
     formula = formula._replace(
         intercept=formula.intercept and not options.no_intercept,
         references={**dict.fromkeys(categorical), **formula.references},
     )
-    _check(formula, options, skipped)
 
-    used = {name: _predictor(table, name, name in formula.references) for name in formula.predictors}
-    for name, role in ((formula.target.column, "The target"), (weights, "The weights column")):
-        if name is not None:
-            used[name] = _numerical(table, name, role)
-    for column in used.values():
-        notes.extend(column.notes)
-    skipped = {name: reason for name, reason in skipped.items() if name not in used}
-    for name, reason in skipped.items():
-        notes.add(f"Skipped ({reason})", [name])
-    skipped.update((name, "named in --ignore") for name in ignored if name not in used)
-    return Plan(formula, weights, skipped, other_targets), table._replace(columns=used)
+    used = {*formula.predictors, *formula.target.columns}
+    reasons = {name: reason for name, (reason, _) in skipped.items() if name not in used}
+    _check(formula, options, reasons)
+    for name, reason in reasons.items():
+        notes.add(f"Skipped ({reason})", [name], skipped[name][1])
+    _note_row_counters(table, formula, notes)
+    reasons.update((name, "named in --ignore") for name in ignored if name not in used)
+    return Plan(formula, weights, cluster, reasons, other_targets)
 
 
-def _check(formula: Formula, options: Options, skipped: dict[str, str]) -> None:
-    target = formula.target.column
+def _check(formula: Formula, options: Choices, skipped: dict[str, str]) -> None:
+    targets = formula.target.columns
     check_size(len(formula.terms))
-    if target in formula.predictors or target in formula.references:
-        raise UsageError(f"{quote(target)} is the target, so it cannot also be a predictor or a category.")
+    if set(targets) <= set(formula.predictors) or set(targets) & set(formula.references):
+        raise UsageError(f"{quote(targets[0])} is the target, so it cannot also be a predictor or a category.")
     if not formula.terms and (options.formula is None or skipped or not formula.intercept):
         reasons = listing([f"{quote(name)} ({reason})" for name, reason in skipped.items()], 4)
-        advice = f" Skipped {reasons}. Name a column in --features to use it anyway." if skipped else ""
-        raise RegressionError(f"No usable column is left to predict {quote(target)} from.{advice}")
+        advice = f" Skipped {reasons}." if skipped else ""
+        advice += " Name a column in --features to use it anyway." * bool(
+            {"an id", "dates or times"} & {*skipped.values()}
+        )
+        raise RegressionError(f"No usable column is left to predict {quote(formula.target.name)} from.{advice}")
 
 
-def _guess_target(table: Table, named: set[str | None], options: Options) -> tuple[str, list[str]]:
+def _guess_target(table: Table, named: Collection[str | None], given: Collection[str | None]) -> tuple[str, list[str]]:
     """Take a column called target, or y where it is no coordinate, or else the last numerical column."""
-    for request in options.predict:
-        words = re.findall(r"([^,=]+)=", request) if isinstance(request, str) else request
-        named |= {matching(str(word), table.columns) for word in words} if isinstance(words, (list, dict)) else set()
-    numeric = [name for name, column in table.columns.items() if column.kind == NUMBER and name not in named]
+    numeric = [name for name, own in table.columns.items() if own.kind == NUMBER and name not in named]
+    numeric = [name for name in numeric if name not in given] or numeric
     candidates = [name for name in numeric if not reason_to_skip(table, name)]
     by_name = matching("target", numeric) or (not matching("z", table.columns) and matching("y", numeric))
     if not (by_name or candidates):
@@ -126,73 +147,76 @@ def _guess_target(table: Table, named: set[str | None], options: Options) -> tup
     return target, [name for name in candidates if name != target]
 
 
-def _usable(table: Table, candidates: list[str], asked: Collection[str], skipped: dict[str, str]) -> list[str]:
+def _usable(
+    table: Table, candidates: list[str], asked: Collection[str], skipped: dict[str, tuple[str, str]]
+) -> list[str]:
     if table.n == 1:
         check_size(len(candidates) + 1, 1)
-    reasons = {name: "" if name in asked else reason_to_skip(table, name) for name in candidates}
-    skipped.update((name, reason) for name, reason in reasons.items() if reason)
-    usable = [name for name in candidates if not reasons[name]]
+    skipped.update(
+        (name, reason) for name in candidates if name not in asked and (reason := reason_to_skip(table, name))
+    )
     dates = [name for name in candidates if table.columns[name].kind == DATE]
-    return usable or (dates if len(dates) == 1 else [])
+    return [name for name in candidates if name not in skipped] or (dates if len(dates) == 1 else [])
 
 
-def reason_to_skip(table: Table, name: str) -> str:
-    """Say why a column would mislead as a predictor, or return "" if it would not."""
-    column = table.columns[name]
-    filled = column.gaps.count(0)
-    if not filled:
-        return "empty"
-    if table.is_unnamed(name) and 2 * filled < table.n:
-        return "unnamed and mostly empty"
-    if column.problem:
-        return "an id" if _is_id(table, column) else ""
+def reason_to_skip(table: Table, name: str) -> tuple[str, str] | None:
+    """Say why a column would mislead as a predictor, and how to use it all the same, if it can be used."""
+    own = table.columns[name]
+    known = own.gaps.count(0)
+    if not known and not own.problem:
+        return "empty", ""
+    if name in table.unnamed and 2 * known < table.n:
+        return "unnamed and mostly empty", AS_NUMBER
+    if own.kind == NUMBER and _is_id(table, own):
+        return "an id", AS_NUMBER if is_nearly_unique(own) else AS_CATEGORY
+    if own.problem:
+        return None
     # Many gaps in a category are a level of their own, as in a column of "yes" and blanks.
-    first = next(column.each_filled())
-    if all(value == first for value in column.each_filled()) and (column.kind != LABEL or 10 * filled >= 9 * table.n):
-        return "constant"
-    if column.kind in (DATE, TIME):
-        return "dates or times"
-    if column.kind == NUMBER:
-        return "an id" if _is_id(table, column) else ""
-    labels = column.filled()
+    first = next(own.each_known())
+    if all(value == first for value in own.each_known()) and (own.kind != LABEL or 10 * known >= 9 * table.n):
+        return "constant", ""
+    if own.kind in (DATE, TIME):
+        return "dates or times", AS_NUMBER if own.kind == DATE else "" if is_nearly_unique(own) else AS_CATEGORY
+    return _reason_to_skip_labels(own, table.n) if own.kind == LABEL else None
+
+
+def _reason_to_skip_labels(own: Column, n: int) -> tuple[str, str] | None:
+    labels = own.known()
     times = Counter(labels)
-    if len(times) <= MOST_LEVELS and 2 * list(times.values()).count(1) <= table.n:
-        return ""
-    if 2 * sum(map(is_number, labels[:100])) > len(labels[:100]):
-        text = next(filter(is_text, labels), "")
-        return f"numbers mixed with text such as {quote(text)}; --na makes that a gap"
-    return "numbers in mixed units or forms" if all(label[0].isdigit() for label in times) else "free text"
+    if len(times) <= MOST_LEVELS and 2 * list(times.values()).count(1) <= n:
+        return None
+    text = next(filter(is_text, labels), "")
+    if text and 2 * sum(map(is_number, labels[:100])) > len(labels[:100]):
+        return f"numbers mixed with text such as {quote(text)}", "--na makes a gap of such a cell."
+    if text and all(label[0].isdigit() for label in times):
+        return "numbers in mixed units or forms", "Write them one way to use them."
+    return "free text", "" if is_nearly_unique(own) or len(times) > MAX_TERMS else AS_CATEGORY
 
 
-def _is_id(table: Table, column: Column) -> bool:
+def is_nearly_unique(own: Column) -> bool:
+    return 5 * len(set(own.values)) > 4 * len(own.values)
+
+
+def _is_id(table: Table, own: Column) -> bool:
     """Values alone never make an id, since x = 1, 2, 3 is a fine predictor. The name must say so too."""
-    if table.is_unnamed(column.name) or re.fullmatch(ID_NAME, column.name):
-        values = column.filled()
-        return 10 * len(set(values)) >= 9 * len(values) and not any(v % column.unit.denominator for v in values)
-    is_leading = column.name == next(iter(table.columns))
-    is_counter = re.sub(r"[ ._#-]", "", column.name.lower()) in COUNTER_NAMES
-    return is_leading and is_counter and column.unit == 1 and all(map(lt, column.values, column.values[1:]))
+    if re.fullmatch(ID_NAME, own.name):
+        return _are_whole(own)
+    if own.name in table.unnamed or re.fullmatch(r"(?i)unnamed: \d+", own.name):
+        return 10 * len(set(own.each_known())) >= 9 * own.gaps.count(0) and _are_whole(own)
+    is_leading = own.name == next(iter(table.columns))
+    is_counter = re.fullmatch(COUNTER_NAME, re.sub(r"[ ._#-]", "", own.name.lower())) is not None
+    return is_leading and is_counter and own.unit == 1 and all(map(lt, own.values, own.values[1:]))
 
 
-def _predictor(table: Table, name: str, as_category: bool) -> Column:
-    column = table.columns[name]
-    if column.kind == LABEL:
-        return column
-    if as_category and column.kind != EMPTY:
-        return merged_spellings(table.as_labels(name), table.reader.decimal)
-    if column.kind == TIME:
-        raise RegressionError(f"{quote(name)} holds times of day. Convert them to numbers, or add it to --categorical.")
-    return _numerical(table, name, "The column")
+def _are_whole(own: Column) -> bool:
+    return own.unit == 1 or not any(value % own.unit.denominator for value in own.values)
 
 
-def _numerical(table: Table, name: str, role: str) -> Column:
-    column = table.columns[name]
-    if column.kind == EMPTY:
-        raise RegressionError(f"{role} {quote(name)} is empty.")
-    if column.kind in (LABEL, TIME):
-        row = next((i for i, label in enumerate(column.values) if not column.gaps[i] and is_text(label)), 0)
-        raise RegressionError(
-            f"{role} {quote(name)} must hold numbers, but {table.where(row)} has {quote(column.values[row])}. "
-            "If that means a gap, add it with --na."
-        )
-    return require_usable(table.as_days(name) if column.kind == DATE else column)
+def _note_row_counters(table: Table, formula: Formula, notes: Notes) -> None:
+    """Beside other predictors, a column that only counts the rows is seldom meant to be one."""
+    if len(formula.predictors) < 2 or table.n < 10:
+        return
+    for own in map(table.columns.__getitem__, formula.predictors):
+        start = own.values[0]
+        if own.unit == 1 and start in (0, 1) and all(v == row + start for v, row in zip(own.values, table.rows)):
+            notes.add("Used a column that only counts the rows", [own.name], "--ignore leaves it out.")

@@ -1,120 +1,221 @@
-"""Count the gaps, remove duplicate rows, and drop the rows that cannot be used."""
+"""Count the gaps, take the columns that the model uses, and drop the rows that cannot be used."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from fractions import Fraction
-from itertools import compress, filterfalse
-from typing import Any
+from collections.abc import Sequence
 
-from ..errors import RegressionError, count, printable, quote
+from ..errors import RegressionError, UsageError, count, listing, printable, quote, shell_word
+from ..exact.sums import Y
 from ..notes import Notes
-from ..reading.columns import LABEL, NUMBER, Column
+from ..reading.cells import is_text
+from ..reading.columns import Column, either, rows_marked
+from ..reading.formats import EMPTY, LABEL, NUMBER, TIME, Format
 from ..reading.table import Table
-from .choose import Plan
+from ..textbook import cleaning
+from .choose import Plan, is_nearly_unique
+from .evaluate import as_category, check_labels, evaluate, undefined_rows
+from .terms import COMPARISONS, Expression, Formula
+
+# Beside the predictors, a cleaned table holds these and Y. No column of a file has such a name.
+ROW_WEIGHT, CLUSTER = " weight", " cluster"
+DEFINED_IF = {**dict.fromkeys(["log", "log10", "log2"], "> 0"), "sqrt": ">= 0", "/": "!= 0"}
 
 
 def count_gaps(table: Table) -> dict[str, int]:
-    return {name: column.gaps.count(1) for name, column in table.columns.items()}
+    return {name: cleaning.count_gaps(column.gaps, gap=1) for name, column in table.columns.items()}
 
 
-def remove_duplicates(table: Table, policy: str, notes: Notes) -> Table:
-    """Remove the rows that repeat an earlier row in every column, unless chance explains them."""
-    repeats = _repeated_rows(table)
-    if not repeats:
+def keep_where(table: Table, condition: str | None, notes: Notes) -> Table:
+    """Keep the rows of which a condition is true. Where a gap leaves it unknown, it is not."""
+    if condition is None:
         return table
-    rows = count(len(repeats), "duplicate row")
-    if policy == "keep":
-        notes.add(f"Kept {rows}, as --duplicates keep asks")
-        return table
-    if policy == "auto" and _chance_explains_repeats(table):
-        notes.add(f"Kept {rows}: with so few different values, rows repeat by chance. --duplicates drop removes them")
-        return table
-    return _without(table, repeats, f"Removed {rows}", notes, "--duplicates keep leaves duplicates in.")
+    from .parser import parse_expression
+
+    expression = parse_expression(condition, table.columns, "--where")
+    if expression.operation not in (*COMPARISONS, "&", "|", "!", "is.na"):
+        raise UsageError(f'--where needs a condition such as "age >= 30", and {quote(expression.name)} is not one.')
+    outcome = evaluate(expression, _inputs(table, expression, notes), table.n)
+    kept = [
+        row for row, (true, unknown) in enumerate(zip(outcome.numbers.ints, outcome.unknown)) if true and not unknown
+    ]
+    if not kept:
+        raise RegressionError(f"No row meets --where {quote(condition)}.")
+    unknown = f" A gap left it unknown in {outcome.unknown.count(1):,}." * (1 in outcome.unknown)
+    notes.add(f"Kept the {len(kept):,} of {count(table.n, 'row')} where {condition.strip()}", advice=unknown.strip())
+    return table.take(kept)
 
 
-def _identity(column: Column) -> list[Sequence[Any]]:
-    """Return the lists that must all agree for two cells of this column to be equal in value."""
-    if 1 not in column.gaps:
-        return [column.values]
-    if column.kind != NUMBER:
-        return [[None if gap else label for label, gap in zip(column.values, column.gaps)]]
-    return [column.values, column.strays, column.gaps] if column.strays else [column.values, column.gaps]
+def _inputs(table: Table, expression: Expression, notes: Notes) -> dict[str, Column]:
+    columns = {
+        name: table.usable(name, LABEL * (table.columns[name].kind in (TIME, EMPTY))) for name in expression.columns
+    }
+    check_labels(expression, columns)
+    for column in columns.values():
+        notes.extend(column.notes)
+    return columns
 
 
-def _sameness(values: Sequence[Any]) -> int:
-    return -len(set(values[:: len(values) // 200 + 1]))
+def select_columns(table: Table, plan: Plan, notes: Notes) -> Table:
+    """Return the table with only the columns that the plan uses, each as numbers or as labels."""
+    formula = plan.formula
+    used = {name: _predictor(table, name, name in formula.references) for name in formula.predictors}
+    used.update((name, _numerical(table, name, "The target")) for name in formula.target.columns)
+    for column in used.values():
+        notes.extend(column.notes)
+    for factor in formula.factors:
+        check_labels(factor, used)
+    used.update((factor.name, as_category(factor, used, table.n)) for factor in formula.derived_categories)
+    if plan.weights:
+        inputs = table._replace(columns=_inputs(table, plan.weights, notes))
+        used[ROW_WEIGHT] = _column_of(plan.weights, inputs)
+    if plan.cluster:
+        used[CLUSTER] = table.usable(plan.cluster, LABEL)
+    return table._replace(columns=used, cells={})
 
 
-def _repeated_rows(table: Table) -> list[int]:
-    lists = [values for column in table.columns.values() for values in _identity(column)]
-    # Rows that differ in the few most varied columns cannot be equal, and usually that is all of them.
-    varied = sorted(lists, key=_sameness)[:3]
-    hashes = list(map(hash, zip(*varied)))
-    if len(set(hashes)) == table.n:
-        return []
-    times = Counter(hashes)
-    suspect = [times[value] > 1 for value in hashes]
-    first: dict[tuple[Any, ...], int] = {}
-    rows = zip(compress(range(table.n), suspect), zip(*(compress(values, suspect) for values in lists)))
-    return [row for row, cells in rows if first.setdefault(cells, row) != row]
+def _predictor(table: Table, name: str, as_labels: bool) -> Column:
+    kind = table.columns[name].kind
+    if kind == LABEL or (as_labels and kind != EMPTY):
+        return table.usable(name, LABEL)
+    if kind == TIME:
+        raise RegressionError(f"{quote(name)} holds times of day. Convert them to numbers, or add it to --categorical.")
+    return _numerical(table, name, "The column")
 
 
-def _chance_explains_repeats(table: Table) -> bool:
-    """Tell whether independent columns would give over one identical pair, or all look like survey answers."""
-    pairs = table.n * (table.n - 1) // 2
-    expected, few_values = Fraction(pairs), True
-    for column in sorted(table.columns.values(), key=lambda column: _sameness(column.values)):  # to decide early
-        values, *more = _identity(column)
-        times = Counter(zip(values, *more) if more else values).values()
-        expected *= Fraction(sum(k * (k - 1) // 2 for k in times), pairs)
-        few_values = few_values and 10 * len(times) <= table.n
-        if expected <= 1 and not few_values:
-            return False
-    return True
+def _numerical(table: Table, name: str, role: str) -> Column:
+    column = table.usable(name, NUMBER)
+    if column.kind == EMPTY:
+        raise RegressionError(f"{role} {quote(name)} is empty.")
+    if column.kind in (LABEL, TIME):
+        row = next((i for i, label in enumerate(column.values) if not column.gaps[i] and is_text(label)), 0)
+        advice = " If that means a gap, add it with --na." * (not all(map(is_text, column.known()[:100])))
+        raise RegressionError(
+            f"{role} {quote(name)} must hold numbers, but {table.where(row)} has {quote(column.values[row])}.{advice}"
+        )
+    return column
 
 
-def drop_incomplete(table: Table, plan: Plan, policy: str, notes: Notes) -> Table:
-    """Drop the rows that lack a target or a weight, and those that lack a category if they are few."""
-    if plan.weights is not None:
-        weights = table.columns[plan.weights].values
-        if negative := [row for row, weight in enumerate(weights) if weight < 0]:
-            raise RegressionError(f"The weight in {quote(plan.weights)} is negative on {table.where(negative[0])}.")
-        unweighted = [row for row, weight in enumerate(weights) if not weight]
+def _column_of(expression: Expression, table: Table) -> Column:
+    outcome = evaluate(expression, table.columns, table.n)
+    require_defined(expression, undefined_rows(expression, outcome, table.columns), table)
+    format = Format(NUMBER) if expression.arguments else table.columns[expression.text].format
+    return Column(expression.name, format, outcome.numbers.ints, outcome.unknown, outcome.numbers.unit)
+
+
+def require_defined(expression: Expression, undefined: Sequence[int], table: Table) -> None:
+    if not undefined:
+        return
+    row, name = undefined[0], expression.columns[-1]
+    values = ", ".join(f"{name} is {table.columns[name].shown(row)}" for name in expression.columns)
+    name = name if name.isidentifier() else f"`{name}`"
+    test = DEFINED_IF.get(expression.operation)
+    advice = f"--where {shell_word(f'{name} {test}')}" if test and not expression.arguments[-1].arguments else "--where"
+    raise RegressionError(
+        f"{quote(expression.name)} is undefined on {table.where(row)}, where {values}. "
+        f"Leave such rows out with {advice}."
+    )
+
+
+def drop_unusable(table: Table, plan: Plan, policy: str, notes: Notes) -> Table:
+    """Drop the rows that lack a target or a weight, and those that lack a category if they are few. Then add y."""
+    formula = plan.formula
+    if plan.weights:
+        weights = table.columns[ROW_WEIGHT]
+        unweighted = [row for row, (weight, gap) in enumerate(zip(weights.values, weights.gaps)) if gap or not weight]
         table = _dropped(table, unweighted, "with a weight of zero, or none", notes)
+        if negative := [row for row, weight in enumerate(table.columns[ROW_WEIGHT].values) if weight < 0]:
+            raise RegressionError(f"The weight in {quote(weights.name)} is negative on {table.where(negative[0])}.")
+    target = " or ".join(formula.target.columns)
+    table = _dropped(table, rows_with_gaps(table, formula.target.columns), f"with no {target}, the target", notes)
+    if plan.cluster:
+        table = _dropped(table, rows_with_gaps(table, [CLUSTER]), f"with no {plan.cluster}, the cluster", notes)
 
-    target = plan.formula.target.column
-    table = _dropped(table, table.columns[target].gap_rows(), f"with no {target}, the target", notes)
-
-    gappy = [name for name in plan.formula.predictors if 1 in table.columns[name].gaps]
     if policy == "drop":
-        return _dropped(table, _gap_rows(table.columns[name] for name in gappy), "with a gap", notes)
+        table = _dropped(table, rows_with_gaps(table, formula.predictors), "with a gap", notes)
+    factors = [factor.name for factor in formula.factors]
+    gappy = [name for name, own in table.columns.items() if own.kind == LABEL and 1 in own.gaps]
+    # A gap can be a level only of a plain category: there is no such month, and no answer to a comparison.
+    plain = [name for name in gappy if name in factors and name in formula.predictors]
+    for name in (name for name in gappy if name not in plain):
+        table = _dropped(table, rows_with_gaps(table, [name]), f"with no {name}", notes)
+    table = _drop_or_keep_as_levels(table, plain, notes)
 
-    categories = [name for name in gappy if table.columns[name].kind == LABEL]
-    lacking = _gap_rows(table.columns[name] for name in categories)
-    if 10 * len(lacking) <= table.n:
-        table = _dropped(table, lacking, f"with no {' or '.join(categories)}", notes)
-    else:
-        notes.add("Made the gap a level of its own, since dropping those rows would cost over 10%", categories)
-    for name in gappy:
-        if name not in categories and (gaps := table.columns[name].gaps.count(1)):
-            advice = "Standard errors treat the filled values as observed; --missing drop leaves those rows out."
-            notes.add("Filled gaps with the column's mean", [f"{name} ({gaps:,})"], advice)
-    return table
+    _refuse_unique_labels(table, formula)
+    return table._replace(columns={**table.columns, Y: _column_of(formula.target, table)})
 
 
-def _gap_rows(columns: Iterable[Column]) -> list[int]:
-    return sorted({row for column in columns for row in column.gap_rows()})
+def _drop_or_keep_as_levels(table: Table, categories: list[str], notes: Notes) -> Table:
+    def is_cheap(names: list[str]) -> bool:
+        return 10 * len(rows_with_gaps(table, names)) <= table.n
+
+    if is_cheap(categories):
+        return _dropped(table, rows_with_gaps(table, categories), f"with no {' or '.join(categories)}", notes)
+    worst = gappiest(table, categories)
+    causes = next(worst[:k] for k in range(1, len(worst) + 1) if is_cheap(worst[k:]))
+    lead = f"Dropping the rows with no {listing(causes, 4)} would cost over 10%, so a gap is a level of its own in"
+    notes.add(lead, categories)
+    levelled = {name: table.columns[name]._replace(gaps=bytes(table.n)) for name in categories}
+    return table._replace(columns={**table.columns, **levelled})
+
+
+def _refuse_unique_labels(table: Table, formula: Formula) -> None:
+    for factor in formula.factors:
+        own = table.columns.get(factor.name)
+        if own and own.kind == LABEL and is_nearly_unique(own) and table.n > 1:
+            raise RegressionError(
+                f"{quote(factor.name)} has {len(set(own.values)):,} labels in {count(table.n, 'row')}. With a dummy "
+                "for nearly every row, any data would fit. Leave it out, or write it as numbers or dates."
+            )
+
+
+def gappiest(table: Table, names: Sequence[str]) -> list[str]:
+    """Return those of these columns that have gaps, the one with the most first."""
+    gaps = count_gaps(table)
+    return sorted((name for name in names if gaps[name]), key=lambda name: -gaps[name])
+
+
+def has_gaps(table: Table, formula: Formula) -> bool:
+    return any(1 in table.columns[name].gaps for name in formula.predictors)
+
+
+def rows_with_gaps(table: Table, names: Sequence[str]) -> list[int]:
+    return rows_marked(either([table.columns[name].gaps for name in names], table.n))
 
 
 def _dropped(table: Table, rows: list[int], which: str, notes: Notes) -> Table:
     if len(rows) == table.n:
         raise RegressionError(f"No rows are left after dropping those {printable(which)}.")
-    return _without(table, rows, f"Dropped {count(len(rows), 'row')} {which}", notes) if rows else table
+    if rows:
+        notes.add(f"Dropped {count(len(rows), 'row')} {which}", map(table.where, rows))
+    return table.without(rows)
 
 
-def _without(table: Table, rows: list[int], lead: str, notes: Notes, advice: str = "") -> Table:
-    notes.add(lead, map(table.where, rows), advice)
-    gone = set(rows)
-    return table.take(list(filterfalse(gone.__contains__, range(table.n))))
+def rows_for_estimates(table: Table, formula: Formula, terms: int, policy: str, notes: Notes) -> Table:
+    """Return the complete rows. If they are too few, or filling is asked for, return all the rows, gaps and all."""
+    gappy = rows_with_gaps(table, formula.predictors)
+    if not gappy:
+        return table
+    complete, worst = table.n - len(gappy), gappiest(table, formula.predictors)
+    if policy == "mean" or 2 * complete < table.n or complete <= terms:
+        if policy != "mean":
+            lead = f"Only {complete:,} of {count(table.n, 'row')} are complete. The columns with the most gaps are"
+            notes.add(
+                lead,
+                worst[:3],
+                "Leave them out with --ignore, or use --missing drop."
+                if complete > terms
+                else "--ignore leaves a column out.",
+            )
+        notes.add(
+            "Filled gaps with the column's mean",
+            [f"{name} ({table.columns[name].gaps.count(1):,})" for name in worst],
+            "Standard errors, tests and intervals would then be false, so there are none.",
+        )
+        return table
+    cause = f" Most lack {worst[0]}, which --ignore leaves out." * (
+        10 * len(gappy) > table.n and len(formula.predictors) > 1
+    )
+    notes.add(
+        f"Left {count(len(gappy), 'row')} with a gap out of the estimates", map(table.where, gappy), cause.strip()
+    )
+    return table.without(gappy)

@@ -6,96 +6,137 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from operator import mul
 from typing import NamedTuple
 
-from ..errors import RegressionError, UsageError, quote, suggestion
-from ..exact.design import NO_COLUMN, Block, Design, block_of_ones
-from ..exact.scaled import ONE, Scaled, common_unit, from_binary, joined, picked
-from ..reading.columns import LABEL, Column, level_keys, matching_level
+from ..errors import RegressionError, UsageError, check_size, quote, suggestion
+from ..exact.design import NO_COLUMN, Block, Design, Origin, block_of_ones
+from ..exact.scaled import ONE, Scaled, common_unit, joined, picked
+from ..exact.sums import Sample, Y
+from ..reading.columns import Column
+from ..reading.formats import LABEL
+from ..reading.levels import matching_level, sorted_levels
 from ..reading.table import Table
+from ..textbook import cleaning
 from ..textbook.simple import mean
-from .terms import Factor, Formula, Term, check_size
+from .clean import ROW_WEIGHT, require_defined
+from .evaluate import Columns, evaluate, undefined_rows
+from .terms import Expression, Formula, Term, name_of
 
 
 class Encoding(NamedTuple):
     """What is learned from the rows being fitted, and then applied to any other row."""
 
     formula: Formula
-    means: dict[str, Fraction]
-    levels: dict[str, list[str]]  # the reference level comes first
+    means: dict[str, Fraction]  # by column
+    levels: dict[str, list[str]]  # by factor; the reference level comes first
+
+    @property
+    def size(self) -> int:
+        """Return the number of terms."""
+        sizes = (math.prod(map(len, dummies.values())) for dummies in _coded_levels(self))
+        return self.formula.intercept + sum(sizes)
 
 
 def learn_encoding(table: Table, formula: Formula) -> Encoding:
+    """Find each numerical predictor's mean, and each category's levels."""
     means, levels = {}, {}
-    for name in formula.predictors:
-        column = table.columns[name]
-        if column.kind == LABEL:
-            levels[name] = _levels(column, formula.references.get(name), table.reader.decimal)
+    for factor in formula.factors:
+        own = table.columns.get(factor.name)
+        if own and own.kind == LABEL:
+            levels[factor.name] = _levels(own, formula.references.get(factor.name))
         else:
-            means[name] = _mean(column)
+            numerical = (name for name in factor.columns if name not in means and table.columns[name].kind != LABEL)
+            means.update({name: _mean(table.columns[name]) for name in numerical})
     encoding = Encoding(formula, means, levels)
-    _check(table, encoding)
+    check_size(encoding.size, table.n)
     return encoding
 
 
-def relearn_encoding(table: Table, whole: Encoding, rows: Sequence[int]) -> Encoding:
-    """Learn the means and levels again from some rows alone, so that the others cannot leak in."""
-    means, levels = dict(whole.means), {}
-    for name in means:
-        if 1 in table.columns[name].gaps:
-            means[name] = _mean(table.columns[name].take(rows))
-    for name, known in whole.levels.items():
-        seen = set(picked(table.columns[name].values, rows))
-        levels[name] = [level for level in known if level in seen]
-    return Encoding(whole.formula, means, levels)
+def narrowed(encoding: Encoding, table: Table, rows: Sequence[int] | None = None) -> Encoding:
+    """Learn the levels, and the means that gaps need, from some rows alone, so that the others cannot leak in."""
+
+    def within(name: str) -> Column:
+        return table.columns[name] if rows is None else table.columns[name].take(rows)
+
+    relearned = [name for name in encoding.means if rows is None or 1 in table.columns[name].gaps]
+    levels = {
+        name: [level for level in own if level in seen]
+        for name, own in encoding.levels.items()
+        for seen in [set(within(name).values)]
+    }
+    return Encoding(encoding.formula, {**encoding.means, **{name: _mean(within(name)) for name in relearned}}, levels)
 
 
 def _mean(column: Column) -> Fraction:
-    return Fraction(mean(column.filled() or [0])) * column.unit
+    """Return the mean of the values that are there. A gap holds 0, which adds to the count alone."""
+    n, known = len(column.gaps), column.gaps.count(0)
+    return Fraction(mean(column.values) * n, known) * column.unit if known else Fraction(0)
 
 
-def _levels(column: Column, reference: str | None, decimal: str) -> list[str]:
-    labels = set(column.values)
-    check_size(len(labels) - 1)
-    filled = set(column.filled())
-    keys = level_keys(labels, filled, decimal)
-    levels = sorted(labels, key=lambda label: (keys[label], label))
+def _levels(column: Column, reference: str | None) -> list[str]:
+    check_size(len(set(column.values)) - 1)
+    levels = sorted_levels(column)
     if reference is None:
         return levels
-    first = matching_level(reference, levels, decimal)
+    first = matching_level(reference, levels, column.format.decimal)
     if first is None:
         raise UsageError(f"{quote(column.name)} has no level {quote(reference)}. {suggestion(reference, levels)}")
     return [first, *(level for level in levels if level != first)]
 
 
-def _check(table: Table, encoding: Encoding) -> None:
-    formula = encoding.formula
-    for factor in (formula.target, *formula.factors):
-        column = table.columns[factor.column]
-        if column.kind == LABEL and factor != Factor(column.name):
-            raise UsageError(f"{quote(factor.name)} needs numbers, but {quote(column.name)} is a category.")
-        if undefined := undefined_rows(factor, column):
-            row = undefined[0]
-            value = "0" if column.values[row] == 0 else "negative"
+def fill_gaps(columns: Columns, means: Mapping[str, Fraction]) -> dict[str, Column]:
+    """Return the columns with the means in their gaps. Each is counted in a unit that makes its mean whole."""
+    filled = dict(columns)
+    for name, column_mean in means.items():
+        column = columns[name]
+        if 1 in column.gaps:
+            unit = common_unit(column.unit, column_mean)
+            with_gaps = [None if gap else value for value, gap in zip(column.numbers.in_unit(unit), column.gaps)]
+            values = cleaning.fill_gaps(with_gaps, int(column_mean / unit))
+            filled[name] = column._replace(values=joined([values]), unit=unit, gaps=bytes(len(values)))
+    return filled
+
+
+def with_known_levels(table: Table, levels: Mapping[str, list[str]], commonest: Mapping[str, str]) -> Table:
+    """Return the table with the commonest level in place of any other label."""
+    columns = dict(table.columns)
+    for name, level in commonest.items():
+        known = set(levels[name])
+        columns[name] = columns[name]._replace(values=[own if own in known else level for own in columns[name].values])
+    return table._replace(columns=columns)
+
+
+def commonest_level(table: Table, name: str, levels: list[str], rows: Sequence[int]) -> str:
+    return max(levels, key=Counter(picked(table.columns[name].values, rows)).__getitem__)
+
+
+def sample_of(table: Table, encoding: Encoding, fill: bool = True) -> Sample:
+    """Return X and y. Without filling, the rows that have a gap must not be used."""
+    table = table._replace(columns=fill_gaps(table.columns, encoding.means)) if fill else table
+    X, undefined = encode(table.columns, encoding, table.n)
+    for factor, rows in undefined.items():
+        require_defined(factor, rows, table)
+    row_weights = table.columns.get(ROW_WEIGHT)
+    return Sample(X, table.columns[Y].numbers, row_weights.numbers if row_weights else None)
+
+
+def encode(columns: Columns, encoding: Encoding, n: int) -> tuple[Design, dict[Expression, list[int]]]:
+    """Return X, with a column of ones in front, and the rows in which each factor is undefined."""
+    outcomes = {f: evaluate(f, columns, n) for f in encoding.formula.factors if f.name not in encoding.levels}
+    numbers = {factor: outcome.numbers for factor, outcome in outcomes.items()}
+    ones = block_of_ones(n)
+    terms = zip(encoding.formula.terms, _coded_levels(encoding))
+    blocks = [_block(term, dummies, numbers, columns, ones) for term, dummies in terms]
+    X = Design([ones, *(block for block in blocks if block.names)])
+    for name, times in Counter(X.names).items():
+        if times > 1:
             raise RegressionError(
-                f"{quote(factor.name)} is undefined on {table.where(row)}, where the value is {value}."
+                f"Two terms are both named {quote(name)}. Rename the column, or leave it out with --ignore."
             )
-    check_size(number_of_terms(encoding), table.n)
+    return X, {factor: undefined_rows(factor, outcome, columns) for factor, outcome in outcomes.items()}
 
 
-def number_of_terms(encoding: Encoding) -> int:
-    sizes = (math.prod(map(len, dummies.values())) for dummies in coded_levels(encoding))
-    return encoding.formula.intercept + sum(sizes)
-
-
-def undefined_rows(factor: Factor, column: Column) -> list[int]:
-    if not factor.function:
-        return []
-    return [row for row, value in enumerate(column.values) if not factor.allows(value) and not column.gaps[row]]
-
-
-def coded_levels(encoding: Encoding) -> list[dict[str, list[str]]]:
+def _coded_levels(encoding: Encoding) -> list[dict[str, list[str]]]:
     """Return, for each term, the levels of each of its categories that get a dummy.
 
     Dummies for all the levels add up to what is left of the term without that category: for a
@@ -103,96 +144,54 @@ def coded_levels(encoding: Encoding) -> list[dict[str, list[str]]]:
     inverse. So then the first level gets no dummy, and the others are measured from it, as in R.
     """
     coded = []
-    earlier: list[set[Factor]] = []
+    earlier: list[set[Expression]] = []
     has_ones = encoding.formula.intercept
     for term in encoding.formula.terms:
         dummies = {}
         for factor in term:
-            if factor.column in encoding.levels:
-                rest = set(term) - {factor}
-                covered = has_ones and (not rest or any(rest <= other for other in earlier))
-                dummies[factor.column] = encoding.levels[factor.column][covered:]
+            if factor.name in encoding.levels:
+                rest, levels = set(term) - {factor}, encoding.levels[factor.name]
+                is_covered = has_ones and (not rest or any(rest <= other for other in earlier))
+                dummies[factor.name] = levels[1:] if is_covered else levels
                 has_ones = True
         coded.append(dummies)
         earlier.append(set(term))
     return coded
 
 
-def encode(columns: Mapping[str, Column], encoding: Encoding, n: int) -> Design:
-    """Return X, with a column of ones in front."""
-    numbers = {
-        factor: transformed(fill_gaps(columns[factor.column], encoding.means[factor.column]), factor)
-        for factor in encoding.formula.factors
-        if factor.column in encoding.means
-    }
-    ones = block_of_ones(n)
-    terms = zip(encoding.formula.terms, coded_levels(encoding))
-    blocks = [_block(term, dummies, numbers, columns, ones) for term, dummies in terms]
-    return Design([ones, *(block for block in blocks if block.names)])
-
-
-def fill_gaps(column: Column, value: Fraction) -> Scaled:
-    if 1 not in column.gaps:
-        return column.numbers
-    unit = common_unit(column.unit, value)
-    factor, filler = int(column.unit / unit), int(value / unit)
-    filled = [number * factor for number in column.values]
-    for row in column.gap_rows():
-        filled[row] = filler
-    return Scaled(joined([filled]), unit)
-
-
-def transformed(numbers: Scaled, factor: Factor) -> Scaled:
-    """Return a column's logarithm, square root or power. Where that is undefined, it gets 0."""
-    if factor.function:
-        function = math.log if factor.function == "log" else math.sqrt
-        return from_binary([function(value) if value > 0 else 0.0 for value in numbers.floats()])
-    if factor.power == 1:
-        return numbers
-    return Scaled(joined([[value**factor.power for value in numbers.ints]]), numbers.unit**factor.power)
-
-
 def _block(
-    term: Term, dummies: dict[str, list[str]], numbers: dict[Factor, Scaled], columns: Mapping[str, Column], ones: Block
+    term: Term, dummies: dict[str, list[str]], numbers: dict[Expression, Scaled], columns: Columns, ones: Block
 ) -> Block:
     """Multiply out a term. Its numbers give one product, and its categories say which column holds it."""
-    values, unit = ones.values, ONE
+    product: Scaled | None = None
     codes: list[int] | None = None
     names: list[list[str]] = [[]]
     for factor in term:
         if factor in numbers:
-            more = numbers[factor]
-            values = more.ints if values is ones.values else joined([list(map(mul, values, more.ints))])
-            unit *= more.unit
+            product = product.times(numbers[factor]) if product else numbers[factor]
             names = [[*name, factor.name] for name in names]
         else:
-            levels = dummies[factor.column]
-            own = one_hot(columns[factor.column].values, levels)
-            step = len(names)
+            levels, step = dummies[factor.name], len(names)
+            own = _dummy_of_each_row(columns[factor.name].values, levels)
             codes = (
                 own if codes is None else [a + step * b if min(a, b) >= 0 else NO_COLUMN for a, b in zip(codes, own)]
             )
-            names = [[*name, f"{factor.column}={level}"] for level in levels for name in names]
-    measured = len(term) == 1 and term[0].power == 1
-    return Block([":".join(name) for name in names], values, unit, codes, measured or values is ones.values)
+            names = [[*name, f"{factor.name}={level}"] for level in levels for name in names]
+    is_built = product is not None and (len(term) > 1 or term[0].is_product)
+    values, unit = product or (ones.values, ONE)
+    origin = Origin(name_of(term), measured=not is_built, dummy=codes is not None)
+    return Block([":".join(name) for name in names], origin, values, unit, codes)
 
 
-def one_hot(labels: Sequence[str], levels: list[str]) -> list[int]:
-    """Return which dummy is 1 in each row. For a label without a dummy, none is.
+def _dummy_of_each_row(labels: Sequence[str], levels: list[str]) -> list[int]:
+    """One-hot encode each different label once, and give each row just the place of its 1.
 
-    >>> one_hot(["b", "a", "c"], ["b", "c"]) == [0, NO_COLUMN, 1]
+    >>> _dummy_of_each_row(["b", "a", "c"], ["b", "c"]) == [0, NO_COLUMN, 1]
     True
     """
-    code = {level: j for j, level in enumerate(levels)}
-    return [code.get(label, NO_COLUMN) for label in labels]
-
-
-def with_known_levels(column: Column, known: list[str], rows: Sequence[int]) -> tuple[Column, int]:
-    """Replace unknown labels with the commonest label of these rows, and count them."""
-    unknown = set(column.values).difference(known)
-    if not unknown:
-        return column, 0
-    times = Counter(picked(column.values, rows))
-    commonest = max(known, key=times.__getitem__)
-    replaced = column._replace(values=[commonest if label in unknown else label for label in column.values])
-    return replaced, len(unknown)
+    different = list(set(labels))
+    place = dict.fromkeys(different, NO_COLUMN)
+    for j, dummy in enumerate(cleaning.one_hot(different, levels)):
+        if 1 in dummy:
+            place[different[dummy.index(1)]] = j
+    return list(map(place.__getitem__, labels))

@@ -1,35 +1,42 @@
-"""R's notation for a model, such as y ~ a * b + log(c) + I(d^2). It is parsed, and never evaluated."""
+"""R's notation for a model, such as y ~ a * b + log(c + 1) + I(1/d)."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Iterable
-from typing import NoReturn
 
-from ..errors import UsageError, printable, quote, suggestion
-from ..options import MAX_POWER
+from ..errors import MAX_POWER, UsageError, check_size, quote
+from ..notes import Notes
 from ..reading.table import matching
-from .terms import FUNCTIONS, Factor, Formula, check_size
+from .parser import NUMBER, Parser
+from .terms import COMPARISONS, FUNCTIONS, Expression, Formula, column, power
 
-TOKEN = r"""`[^`]*`|"[^"]*"|'[^']*'|[^\s~+\-:*^(),/=|`"']+|\S"""
-SYMBOLS = "~+-:*^(),/=|`\"'"
-DEEPEST = 50  # nested parentheses
+NESTING = "Nesting is not supported. Write a + a:b, or I(a / b) to divide."
+UNSUPPORTED = {
+    "/": NESTING,
+    "%in%": NESTING,
+    "|": "Random effects are not supported. Write C(group) for fixed ones, or use --cluster.",
+    **dict.fromkeys(COMPARISONS, "A comparison goes inside I(), as in I(x > 3). To keep some rows, use --where."),
+}
 
-Terms = list[frozenset[Factor]]
+Terms = list[frozenset[Expression]]
+Others = Callable[[Expression], list[str]]  # given the target, the columns that a dot stands for
 
 
-def parse(text: str, names: Collection[str], others: Callable[[str], list[str]]) -> Formula:
-    """Return the formula's terms in R's order. `others(target)` lists the columns that a dot stands for.
+def parse_formula(
+    text: str, names: Collection[str], others: Others, notes: Notes, option: str = "--formula"
+) -> Formula:
+    """Return the formula's terms in R's order.
 
-    >>> formula = parse("y ~ a * log(b) - 1", ["a", "b", "y"], lambda target: [])
+    >>> formula = parse_formula("y ~ a * log(b) - 1", ["a", "b", "y"], lambda target: [], Notes())
     >>> [":".join(factor.name for factor in term) for term in formula.terms], formula.intercept
     (['a', 'log(b)', 'a:log(b)'], False)
     """
-    return _Parser(text, names, others).formula()
+    return _FormulaParser(text, names, option).formula(others, notes)
 
 
-def _distinct(terms: Iterable[frozenset[Factor]]) -> Terms:
-    seen: dict[frozenset[Factor], None] = {}
+def _distinct(terms: Iterable[frozenset[Expression]]) -> Terms:
+    seen: dict[frozenset[Expression], None] = {}
     for term in terms:
         seen[term] = None
         check_size(len(seen))
@@ -41,56 +48,47 @@ def _interact(left: Terms, right: Terms) -> Terms:
     return _distinct(a | b for a in left for b in right)
 
 
-def _cross(left: Terms, right: Terms) -> Terms:
-    """Return left * right, which is left + right + left:right."""
-    return _distinct(left + right + _interact(left, right))
+class _FormulaParser(Parser):
+    """Here + adds a term and * crosses terms. Inside I() or a function, they are arithmetic again."""
 
-
-class _Parser:
-    """One method for each rule of the grammar, from the loosest operator to the tightest."""
-
-    def __init__(self, text: str, names: Collection[str], others: Callable[[str], list[str]]) -> None:
-        self.text, self.names, self.others = text, names, others
-        self.tokens = [(match[0], match.start()) for match in re.finditer(TOKEN, text)] + [("", len(text))] * 2
-        self.at = self.depth = 0
-        self.intercept = True
+    def formula(self, others: Others, notes: Notes) -> Formula:
+        self.others, self.notes = others, notes
+        self.intercept, self.removing = True, False
         self.references: dict[str, str | None] = {}
-        self.bare: set[str] = set()  # columns that are added outside C()
-        self.removing = False
-        self.order: dict[Factor, int] = {}
+        self.as_numbers: set[str] = set()  # the columns and factors that are added outside C()
+        self.order: dict[Expression, int] = {}
 
-    def formula(self) -> Formula:
-        self.target = self.factor()
+        self.target = self.expression()
         self.expect("~")
-        terms = self.sum()
-        if self.next:
-            self.fail(f"Expected +, -, * or : but found {quote(self.next)}. Put `backquotes` around unusual names.")
-        if both_ways := self.bare.intersection(self.references) - {self.target.column}:
+        terms = self.added()
+        self.finish("+, -, * or :")
+        if both_ways := self.as_numbers.intersection(self.references):
             name = min(both_ways)
             raise UsageError(f"The formula has {quote(name)} both in C() and outside it. Write it one way throughout.")
         ordered = [tuple(sorted(term, key=self.order.__getitem__)) for term in sorted(terms, key=len)]
         return Formula(self.target, ordered, self.intercept, self.references)
 
-    def sum(self) -> Terms:
+    def added(self) -> Terms:
         terms: Terms = []
         sign = self.take("+", "-") or "+"
         while sign:
-            if number := self.take("0", "1"):
-                self.intercept = (number == "1") == (sign == "+")
-            else:
-                outer, self.removing = self.removing, self.removing or sign == "-"
-                more = self.product()
-                self.removing = outer
-                terms = _distinct(terms + more) if sign == "+" else [term for term in terms if term not in more]
+            outer, self.removing = self.removing, self.removing != (sign == "-")
+            more = self.crossed()
+            self.removing = outer
+            terms = _distinct(terms + more) if sign == "+" else [term for term in terms if term not in more]
             sign = self.take("+", "-")
             if sign == "+" and self.take("-"):
                 sign = "-"
+        if self.next in UNSUPPORTED:
+            self.fail(UNSUPPORTED[self.next])
         return terms
 
-    def product(self) -> Terms:
+    def crossed(self) -> Terms:
+        """a * b is a + b + a:b."""
         terms = self.interaction()
         while self.take("*"):
-            terms = _cross(terms, self.interaction())
+            more = self.interaction()
+            terms = _distinct(terms + more + _interact(terms, more))
         return terms
 
     def interaction(self) -> Terms:
@@ -100,82 +98,63 @@ class _Parser:
         return terms
 
     def group(self) -> Terms:
+        if self.next in ("0", "1") and self.tokens[self.at + 1][0] in ("", "+", "-", ")", "|"):
+            self.intercept = (self.take("0", "1") == "1") != self.removing
+            return []
         if self.take("("):
-            self.depth += 1
-            if self.depth > DEEPEST:
-                self.fail("The parentheses are nested too deeply.")
-            terms = self.sum()
-            self.expect(")")
-            self.depth -= 1
+            terms = self.closed(self.nested(self.added))
         else:
-            factors = list(map(Factor, self.others(self.target.column))) if self.take(".") else [self.factor()]
-            terms = [frozenset([factor]) for factor in factors]
-            for factor in factors:
+            terms = [frozenset([factor]) for factor in self.factors()]
+            for [factor] in terms:
                 self.order.setdefault(factor, len(self.order))
-        if self.next == "^" and len(terms) == 1:
-            self.fail("In a formula, ^ crosses terms. For a power, write I(x^2).")
+        if not self.take("^"):
+            return terms
+        if len(terms) == 1:
+            self.fail("In a formula, ^ crosses terms. For a power, write I(x^2).", back=1)
         crossed = terms
-        for _ in range(self.power() - 1):
-            crossed = _cross(crossed, terms)
+        for _ in range(self.degree() - 1):
+            crossed = _interact(terms, crossed)
         return crossed
 
-    def factor(self) -> Factor:
-        if self.tokens[self.at + 1][0] != "(" or self.next in SYMBOLS:
-            name = self.column()
-            self.bare.update([] if self.removing else [name])
-            return Factor(name)
-        function = self.take(*FUNCTIONS, "I", "C", "factor")
-        if not function:
-            self.fail(f"{quote(self.next)} is not one of log, sqrt, I and C. Put `backquotes` around unusual names.")
-        self.expect("(")
-        factor = Factor(self.column(), function if function in FUNCTIONS else "")
-        if function == "I":
-            factor = factor._replace(power=self.power())
-        elif function not in FUNCTIONS:
-            level = self.word("a level") if self.take(",") else self.references.get(factor.column)
-            self.references[factor.column] = level
-        self.expect(")")
-        return factor
+    def factors(self) -> list[Expression]:
+        if self.take("."):
+            return list(map(column, self.others(self.target)))
+        if self.take_call("C", "factor", "as.factor"):
+            factor = self.expression()
+            self.references[factor.name] = self.word("a level") if self.take(",") else self.references.get(factor.name)
+            return [self.closed(factor)]
+        if self.take_call("poly"):
+            factors = self.powers()
+        elif self.take_call("I"):
+            factors = [self.closed(self.expression())]
+        elif function := self.take_call(*FUNCTIONS):
+            factors = [self.call(function, self.expression())]
+        elif re.fullmatch(NUMBER, self.next) and not matching(self.next, self.names):
+            self.fail("A number is not a term. Put arithmetic inside I(), as in I(2 * x).")
+        else:
+            factors = [self.column()]
+        for factor in factors:
+            if factor.operation in ("month", "weekday"):
+                self.references.setdefault(factor.name, None)
+            elif not self.removing:
+                self.as_numbers.update([factor.name, *factor.columns])
+        return factors
 
-    def power(self) -> int:
-        if not self.take("^"):
-            return 1
-        if not self.take(*map(str, range(1, MAX_POWER + 1))):
+    def powers(self) -> list[Expression]:
+        base = self.expression()
+        self.expect(",")
+        if self.take("degree"):
+            self.expect("==")
+        degree = self.degree()
+        if self.take(",") and not (self.take("raw") and self.take("==") and self.take("TRUE", "T", "True")):
+            self.fail("Only plain powers are supported. Write poly(x, 2).")
+        self.notes.add("poly() gives plain powers: the fit is R's, and the estimates are those of R's raw = TRUE")
+        factors = [power(base, exponent) for exponent in range(1, degree + 1)]
+        if factors[-1].highest_power > MAX_POWER:
+            self.fail(f"A whole power must be from 1 to {MAX_POWER}.", back=1)
+        return self.closed(factors)
+
+    def degree(self) -> int:
+        if self.next not in map(str, range(1, MAX_POWER + 1)):
             self.fail(f"A power must be a whole number from 1 to {MAX_POWER}.")
-        return int(self.tokens[self.at - 1][0])
-
-    def column(self) -> str:
-        word = self.word("a column")
-        name = matching(word, self.names)
-        if name is None:
-            self.at -= 1
-            unusual = any(word in other and not other.isidentifier() for other in self.names)
-            advice = " Put `backquotes` around unusual names." * unusual
-            self.fail(f"There is no column {quote(word)}. {suggestion(word, self.names)}{advice}")
-        return name
-
-    def word(self, wanted: str) -> str:
-        word = self.next
-        if len(word) <= 1 and word in SYMBOLS:
-            self.fail("This quote is never closed." if word and word in "`\"'" else f"Expected {wanted} here.")
-        self.at += 1
-        return word[1:-1] if word[0] in "`\"'" else word
-
-    @property
-    def next(self) -> str:
-        return self.tokens[self.at][0]
-
-    def take(self, *choices: str) -> str:
-        """Move past the next token and return it, if it is one of these."""
-        token = self.next if self.next in choices else ""
-        self.at += bool(token)
-        return token
-
-    def expect(self, symbol: str) -> None:
-        if not self.take(symbol):
-            self.fail(f"Expected {quote(symbol)} here, as in y ~ a + log(b) + I(c^2).")
-
-    def fail(self, message: str) -> NoReturn:
-        place = self.tokens[self.at][1]
-        before, after = printable(self.text[:place][-35:]), printable(self.text[place:][:35])
-        raise UsageError(f"In the formula, at character {place + 1}: {message}\n  {before}>>>{after}")
+        return int(self.take(self.next))

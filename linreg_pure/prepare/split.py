@@ -1,43 +1,106 @@
-"""Divide the rows into training, validation and test rows."""
+"""Divide the rows into training, validation and test rows, and add up each part once for all the fits."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from itertools import filterfalse
 from random import Random
 from typing import NamedTuple
 
+from ..exact.sums import Sample, Sums
+from ..notes import Notes
+from ..reading.formats import DATE
+from ..reading.table import Table
+from ..textbook import cleaning
+from .clean import has_gaps, rows_with_gaps
+from .encode import Encoding, narrowed, sample_of
+from .terms import Formula
 
-class Parts(NamedTuple):
-    train: Sequence[int]
-    validation: Sequence[int]
-    test: Sequence[int]
+PARTS = ("train", "validation", "test")
 
 
-def split(n: int, shares: Sequence[int], seed: int, shuffle: bool) -> Parts:
-    """Return the row numbers of each part.
+class Splitting(NamedTuple):
+    """The options for the split."""
 
-    >>> split(10, (60, 20, 20), seed=0, shuffle=False)
-    Parts(train=range(0, 6), validation=range(6, 8), test=range(8, 10))
+    split: Sequence[int] = (60, 20, 20)
+    seed: int | None = None
+    no_shuffle: bool = False
+
+
+class Split(NamedTuple):
+    parts: Sequence[Sequence[int]]  # the rows of each
+    how: str
+
+
+def split_rows(table: Table, formula: Formula, options: Splitting) -> Split:
+    """A series is checked on its latest rows, since a shuffle would put tomorrow among the training rows."""
+    rows, shares = range(table.n), "/".join(map(str, options.split))
+    dates = [name for name in formula.predictors if table.columns[name].kind == DATE]
+    if options.no_shuffle:
+        return Split(cleaning.split(rows, options.split), f"{shares}, in file order")
+    if dates and options.seed is None:
+        column = table.columns[dates[0]]
+        by_date = sorted(rows, key=lambda row: (not column.gaps[row], column.values[row]))
+        return Split(cleaning.split(by_date, options.split), f"{shares}, in order of {dates[0]}")
+    # Of Python's generators, only random() gives the same numbers in every version.
+    seed = options.seed or 0
+    return Split(cleaning.split(rows, options.split, Random(seed).random), f"{shares}, shuffled with seed {seed}")
+
+
+class PartSums(NamedTuple):
+    """Most rows give the same row of X in every fit, so they are added up once.
+
+    The others have a gap, or a level that the training rows lack. Each fit adds those up for itself.
     """
-    a, b, _ = shares
-    kept = n * (a + b) // 100
-    train = kept - kept * b // (a + b)
-    if not shuffle:
-        return Parts(range(train), range(train, kept), range(kept, n))
 
-    # Deal each row to a part in proportion to the places that the part has left. Every split is then
-    # as likely as after a shuffle, and random() is the one generator that no Python version changes.
-    random = Random(seed).random
-    training, validation, test = [], [], []
-    for row in range(n):
-        draw = random() * (n - row)
-        if draw < train:
-            training.append(row)
-            train -= 1
-            kept -= 1
-        elif draw < kept:
-            validation.append(row)
-            kept -= 1
-        else:
-            test.append(row)
-    return Parts(training, validation, test)
+    table: Table
+    unfilled: Sample
+    training: Encoding  # what the training rows alone show
+    settled: list[Sums]  # for each part
+    others: list[list[int]]
+
+    def of_part(self, part: int, others: Table, encoding: Encoding) -> Sums:
+        return _completed(self.settled[part], others, encoding)
+
+    def of_all(self, encoding: Encoding, without: Iterable[int] = ()) -> Sums:
+        others = self.table.take(sorted(set().union(*self.others).difference(without)))
+        return _completed(reduce(Sums.plus, self.settled), others, encoding)
+
+    def of_rows(self, table: Table, whole: Encoding, notes: Notes) -> tuple[Encoding, Sample, Sums]:
+        """Return the encoding, X and y, and the sums of a table that holds either all the rows or the complete ones."""
+        if table.n == self.table.n:
+            return (
+                whole,
+                sample_of(table, whole) if has_gaps(table, whole.formula) else self.unfilled,
+                self.of_all(whole),
+            )
+        encoding = narrowed(whole, table)
+        lost = [
+            f"{name}={level}"
+            for name, own in whole.levels.items()
+            for level in own
+            if level not in encoding.levels[name]
+        ]
+        if lost:
+            advice = "--missing mean keeps them, but gives no standard errors."
+            notes.add("No complete row has these levels, so the model cannot predict them", lost, advice)
+        gappy = rows_with_gaps(self.table, whole.formula.predictors)
+        return encoding, sample_of(table, encoding), self.of_all(encoding, without=gappy)
+
+
+def _completed(settled: Sums, others: Table, encoding: Encoding) -> Sums:
+    sample = sample_of(others, encoding)
+    sums = settled.cut(sample.X.names)
+    return sums.plus(sample.sums()) if others.n else sums
+
+
+def add_up(table: Table, encoding: Encoding, split: Split) -> PartSums:
+    unfilled, training = sample_of(table, encoding, fill=False), narrowed(encoding, table, split.parts[0])
+    unsettled = set(rows_with_gaps(table, encoding.formula.predictors))
+    for name, levels in encoding.levels.items():
+        if unseen := set(levels).difference(training.levels[name]):
+            unsettled.update(row for row, label in enumerate(table.columns[name].values) if label in unseen)
+    settled = [list(filterfalse(unsettled.__contains__, rows)) if unsettled else rows for rows in split.parts]
+    others = [list(filter(unsettled.__contains__, rows)) if unsettled else [] for rows in split.parts]
+    return PartSums(table, unfilled, training, list(map(unfilled.sums, settled)), others)

@@ -1,62 +1,118 @@
-"""What a model is made of. A term is a product of factors, and a factor is a column, perhaps transformed."""
+"""What a model is made of. A term is a product of factors, and a factor is an expression: often just a column."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..errors import RegressionError
-from ..options import MAX_TERMS
+FUNCTIONS = ("log", "log10", "log2", "exp", "sqrt", "abs", "year", "month", "weekday", "is.na")
+COMPARISONS = ("==", "!=", "<=", ">=", "<", ">")
+TALLEST = 100  # operations, one upon another
+# Each operation, and how many arguments it has.
+OPERATIONS = {
+    **dict.fromkeys(["column", "number", "text"], 0),
+    **dict.fromkeys(["()", "minus", "!", *FUNCTIONS], 1),
+    **dict.fromkeys(["+", "-", "*", "/", "^", "&", "|", *COMPARISONS], 2),
+}
 
-FUNCTIONS = ("log", "sqrt")
 
+class Expression(NamedTuple):
+    """A tree of operations. A leaf is a column, a number or a piece of text."""
 
-class Factor(NamedTuple):
-    column: str
-    function: str = ""
-    power: int = 1
+    operation: str
+    arguments: tuple[Expression, ...] = ()
+    text: str = ""
 
     @property
     def name(self) -> str:
+        """Return it as it was typed, without spaces.
+
+        >>> Expression("log", (power(column("x"), 2),)).name
+        'log(x^2)'
         """
-        >>> Factor("x", power=2).name, Factor("x", "log").name
-        ('x^2', 'log(x)')
-        """
-        inner = f"{self.function}({self.column})" if self.function else self.column
-        return inner if self.power == 1 else f"{inner}^{self.power}"
+        names = [argument.name for argument in self.arguments]
+        if len(names) == 2:
+            return self.operation.join(names)
+        if not names:
+            return f"'{self.text}'" if self.operation == "text" else self.text
+        return {"()": "({})", "minus": "-{}", "!": "!{}"}.get(self.operation, self.operation + "({})").format(*names)
 
-    def allows(self, value: int) -> bool:
-        """Tell whether the function is defined at a value of this sign."""
-        return value > 0 if self.function == "log" else value >= 0 or not self.function
+    def parts(self) -> Iterator[Expression]:
+        yield self
+        for argument in self.arguments:
+            yield from argument.parts()
+
+    @property
+    def columns(self) -> list[str]:
+        return list(dict.fromkeys(part.text for part in self.parts() if part.operation == "column"))
+
+    @property
+    def height(self) -> int:
+        return 1 + max([argument.height for argument in self.arguments], default=0)
+
+    @property
+    def highest_power(self) -> int:
+        """Return the largest exact power in it. That of (x^2)^3 is 6."""
+        exponent = self.arguments[1].whole_number if self.operation == "^" else None
+        return abs(exponent or 1) * max([argument.highest_power for argument in self.arguments], default=1)
+
+    @property
+    def whole_number(self) -> int | None:
+        """Return the whole number that this spells, as 2 and (-1) do."""
+        if self.operation in ("()", "minus"):
+            inner = self.arguments[0].whole_number
+            return inner if inner is None or self.operation == "()" else -inner
+        return int(self.text) if self.operation == "number" and self.text.isdigit() else None
+
+    @property
+    def is_product(self) -> bool:
+        """Tell whether it is a whole power or a product of columns, which is exact."""
+        if self.operation == "^":
+            return (self.arguments[1].whole_number or 0) > 1
+        if self.operation == "*" and all(argument.columns for argument in self.arguments):
+            return True
+        return self.operation in ("()", "minus", "+", "-", "*") and any(a.is_product for a in self.arguments)
 
 
-Term = tuple[Factor, ...]
+def column(name: str) -> Expression:
+    return Expression("column", text=name)
+
+
+def power(base: Expression, exponent: int) -> Expression:
+    if exponent == 1:
+        return base
+    bracketed = base if len(base.arguments) < 2 and base.operation != "minus" else Expression("()", (base,))
+    return Expression("^", (bracketed, Expression("number", text=str(exponent))))
+
+
+Term = tuple[Expression, ...]
+
+
+def name_of(term: Term) -> str:
+    return ":".join(factor.name for factor in term)
 
 
 class Formula(NamedTuple):
     """The model that is asked for, whether by --formula or by the other options."""
 
-    target: Factor
+    target: Expression
     terms: list[Term]
     intercept: bool
-    references: dict[str, str | None]  # columns to treat as categories, and the level to compare with
+    references: dict[str, str | None]  # the factors to treat as categories, and the level to compare with
 
     @property
-    def factors(self) -> list[Factor]:
+    def factors(self) -> list[Expression]:
         return list(dict.fromkeys(factor for term in self.terms for factor in term))
 
     @property
     def predictors(self) -> list[str]:
-        return list(dict.fromkeys(factor.column for factor in self.factors))
+        return list(dict.fromkeys(name for factor in self.factors for name in factor.columns))
 
+    @property
+    def text(self) -> str:
+        return f"{self.target.name} ~ {' + '.join(map(name_of, self.terms)) or 1}" + " - 1" * (not self.intercept)
 
-def powers(column: str, degree: int) -> Iterable[Term]:
-    return ((Factor(column, power=power),) for power in range(1, degree + 1))
-
-
-def check_size(terms: int, rows: int | None = None) -> None:
-    advice = "Choose fewer with --features or --ignore, or leave out categories that have many levels."
-    if terms > MAX_TERMS:
-        raise RegressionError(f"The model has at least {terms:,} terms, and the limit is {MAX_TERMS:,}. {advice}")
-    if rows is not None and terms > rows:
-        raise RegressionError(f"Too few rows: {terms:,} terms need at least {terms:,} rows, and {rows:,} can be used.")
+    @property
+    def derived_categories(self) -> list[Expression]:
+        """Return the factors, such as month(day), that make labels out of another column."""
+        return [factor for factor in self.factors if factor.arguments and factor.name in self.references]

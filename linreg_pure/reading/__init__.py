@@ -1,15 +1,25 @@
-"""From a file to a table of typed columns that know their lines.
+"""From a file, or from Python's values, to typed columns that know their format and their lines.
 
-source      a path, a stream or a list of dicts, to a Table
+source      a path, a stream or Python's containers, to a Sheet and then a Table
+
+First the table is found. The result is a Sheet of untyped cells.
+
 records     text to rows of cells, with the csv module
 separator   which character divides the cells
 header      where the table starts, and what its columns are called
 layout      which rows are data, and which are comments or footnotes
-totals      which rows only add up the others
-sheet       the table's cells, column by column
+values      rows and columns from Python
+sheet       the cells, column by column
+
+Then each column is given a Format, and is read in it. The result is a Table.
+
 cells       what one cell says: a number, a gap or text
-numerals    a column of cells to exact numbers, and the file's decimal mark
 dates       dates, as days
-columns     which kind each column is
+formats     a column's format, decided once from all its cells
+numerals    a column of cells to exact numbers, quickly
+columns     a column read in its format
+levels      when two labels are the same
+kinds       which kind each column is
+totals      which rows only add up the others
 table       the typed columns, found by name
 """

@@ -23,17 +23,18 @@ PLAIN_FORMS = {
 CURRENCIES = {*"$\u20ac\u00a3\u00a5\u20b9\u20a9\u20bd\u20ba\u20aa\u20ab\u0e3f\u20a6\u20b1", "z\u0142", "K\u010d"} | {
     "US$", "R$", "A$", "C$", "HK$", "NZ$", "USD", "EUR", "GBP", "CHF", "JPY", "INR", "CAD", "AUD", "kr", "Rs",
 }  # fmt: skip
-SIGNS = {"": 1, "+": 1, "'": 1, "-": -1, "'-": -1, "()": -1}
+SIGNS = {"": 1, "+": 1, "'": 1, "-": -1, "'-": -1, "()": -1}  # a spreadsheet's apostrophe marks text
 DIGITS_AS_ONES = bytes.maketrans(b"0123456789", b"1111111111")
 LONGEST_NUMBER = 400  # characters; the largest float has 309 digits
 
 
 class Numeral(NamedTuple):
-    """The number whole * 10^power, and the currency sign that it was written with."""
+    """The number whole * 10^power, and what was written around it."""
 
     whole: int
     power: int
-    currency: str
+    currency: str = ""
+    unit: str = ""  # such as kg, % or K
 
 
 def plain(cell: str) -> str:
@@ -74,9 +75,9 @@ def read_number(cell: str, decimal: str) -> Numeral | None:
     """Return the number that a cell holds under this decimal mark, if it holds one.
 
     >>> read_number("($1,234.50)", ".")
-    Numeral(whole=-123450, power=-2, currency='$')
-    >>> read_number("1.234,5 %", ",")
-    Numeral(whole=12345, power=-1, currency='')
+    Numeral(whole=-123450, power=-2, currency='$', unit='')
+    >>> read_number("1.234,5 kg", ",")
+    Numeral(whole=12345, power=-1, currency='', unit='kg')
     >>> read_number("2024_01", ".") is None
     True
     """
@@ -84,23 +85,34 @@ def read_number(cell: str, decimal: str) -> Numeral | None:
     if not match:
         return None
     before, whole, fraction, exponent, after = match.groups("")
-    sign = currency = ""
-    if before or after:
-        around = "".join((before + after).split())
-        sign = "".join(c for c in around if c in "+-()'")
-        currency = "".join(c for c in around if c not in sign)
-        if currency == "%":
-            currency = ""
-        elif currency and currency not in CURRENCIES:
-            return None
-        if sign in ("+", "'") and sign not in before:
-            return None  # 3+ means three or more, and 6' is six feet
+    around = _around(before, after) if before or after else ("", "", "")
+    if around is None:
+        return None
+    sign, currency, unit = around
     if not (whole or fraction):
         return Numeral(0, 0, currency) if currency and sign == "-" else None  # accountants write 0 as $ -
-    if sign not in SIGNS:
-        return None
     digits = whole if whole.isdigit() else "".join(filter(str.isdigit, whole))
-    return Numeral(SIGNS[sign] * int(digits + fraction), int(exponent or 0) - len(fraction), currency)
+    return Numeral(SIGNS[sign] * int(digits + fraction), int(exponent or 0) - len(fraction), currency, unit)
+
+
+@lru_cache(maxsize=256)
+def _around(before: str, after: str) -> tuple[str, str, str] | None:
+    """Return the sign, the currency and the unit that stand around a number's digits."""
+    word = r"(?:sq\.? ?)?(?:[^\s+?()'.,-][^\s+?(),-]{0,9})?"  # 3+ and 7? are not numbers, and 6' is six feet
+    match = re.fullmatch(rf"\s*({word})\s*([-)]?)\s*(\S{{0,3}})", after)
+    if not match or match[3] not in ("", "%", *CURRENCIES):
+        return None
+    before = "".join(before.split())
+    sign = "".join(c for c in before if c in "+-('") + match[2]
+    currency, unit = "".join(c for c in before if c not in "+-('"), match[1] + match[3]
+    if currency == "%" and not unit:
+        currency, unit = "", "%"
+    elif not currency and (unit in CURRENCIES or unit[-1:] in CURRENCIES):
+        currency = unit if unit in CURRENCIES else unit[-1]
+        unit = unit.removesuffix(currency)
+    if sign not in SIGNS or (currency and currency not in CURRENCIES):
+        return None
+    return sign, currency, unit.rstrip(".").removesuffix("s") if len(unit) > 2 else unit  # ms is not the plural of m
 
 
 def shape_of(text: str) -> bytes:
@@ -108,14 +120,16 @@ def shape_of(text: str) -> bytes:
     return text.encode(errors="replace").translate(DIGITS_AS_ONES)
 
 
-def is_number(cell: str) -> bool:
-    """Tell whether a cell is a number under either decimal mark."""
-    return len(cell) <= LONGEST_NUMBER and _is_number_shape(shape_of(cell))
+def is_number(cell: str, any_unit: bool = False) -> bool:
+    """Tell whether a cell is a number under either decimal mark. Alone, 3rd or 5 kg could as well be a name."""
+    unit = _unit_of(shape_of(cell)) if len(cell) <= LONGEST_NUMBER else None
+    return unit in ("", "%") or (any_unit and unit is not None)
 
 
 @lru_cache(maxsize=1024)
-def _is_number_shape(shape: bytes) -> bool:
-    return any(read_number(shape.decode(), decimal) for decimal in ".,")
+def _unit_of(shape: bytes) -> str | None:
+    number = read_number(shape.decode(), ".") or read_number(shape.decode(), ",")
+    return number.unit if number else None
 
 
 def is_text(cell: str) -> bool:

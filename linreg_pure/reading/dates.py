@@ -1,101 +1,164 @@
-"""Dates, counted in days since 1970-01-01."""
+"""Dates, counted in days since 1970-01-01. A month or a quarter counts from its first day."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..errors import RegressionError, quote
+if TYPE_CHECKING:
+    from datetime import date
 
-MONTHS = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-]
+MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
+ORDERS = ("dmy", "mdy", "ymd")
+FIRST_YEAR = 1969  # of the hundred that a two-digit year can mean, unless its column shows otherwise
+EPOCH = 719163  # 1970-01-01, as datetime numbers the days
 CLOCK = r"(\d\d?):(\d\d)(?::(\d\d(?:\.\d{1,9})?))? ?([ap]m)? ?(?:z|utc|gmt)?(?:([-+]\d\d):?(\d\d)?)?"
-DATE = r"(?:[a-z]{3,9}, )?(\d{1,4}|[a-z]{3,9})(?:[-/. ]+(\d\d?|[a-z]{3,9})(?:st|nd|rd|th)?)?[-/., ]+(\d{1,4})"
-ORDERS = ("dmy", "mdy")
+PARTS = (
+    r"(?:[a-z]{3,9}, )?(\d{1,4}|[a-z]{3,9})(?:[-/. ]+(\d\d?|[a-z]{3,9})(?:st|nd|rd|th)?)?[-/., ]+(\d{1,4}|[a-z]{3,9})"
+)
+
+
+class Written(NamedTuple):
+    """A date as its cell has it: two or three parts, whose order may be in doubt, and the time of day."""
+
+    parts: list[str]
+    time: Any = 0  # a fraction of a day, in UTC if a zone is given
+
+    def year_month_day(self, order: str) -> Sequence[str]:
+        """A four-digit year or a month's name leaves no doubt of its place."""
+        first, *rest = self.parts
+        if len(rest) == 1:
+            return (first, rest[0], "1") if _is_full_year(first) else (rest[0], first, "1")
+        if _is_full_year(first) or (order == "ymd" and first.isdigit() and len(rest[1]) <= 2):
+            return self.parts
+        month_first = first.isalpha() or (order == "mdy" and rest[0].isdigit())
+        return (rest[1], first, rest[0]) if month_first else (rest[1], rest[0], first)
+
+    def days(self, order: str, first_year: int = FIRST_YEAR) -> Any:
+        """Return the days since 1970-01-01, or None if no such date exists. Without an order, all must agree."""
+        if not order:
+            readings = {self.days(each, first_year) for each in ORDERS} - {None}
+            return readings.pop() if len(readings) == 1 else None
+        from datetime import date
+
+        year, month, day = self.year_month_day(order)
+        if len(year) not in (2, 4) or (len(self.parts) == 2 and len(year) == 2 and not month.isalpha()):
+            return None
+        try:
+            full_year = int(year) if len(year) == 4 else first_year + (int(year) - first_year) % 100
+            return date(full_year, _month_number(month), int(day)).toordinal() - EPOCH + self.time
+        except ValueError:
+            return None
+
+
+def _is_full_year(part: str) -> bool:
+    return len(part) == 4 and part.isdigit()
+
+
+def _month_number(month: str) -> int:
+    if month.isdigit():
+        return int(month)
+    return next((number for number, name in enumerate(MONTHS, 1) if name.lower().startswith(month)), 0)
+
+
+def parse(label: str) -> Written | None:
+    """Return the parts of a label that looks like a date.
+
+    >>> [parse(label).days("mdy") for label in ("02/01/1970", "19700103", "Feb-70", "1970 Q2", "1970M02")]
+    [31, 2, 31, 90, 31]
+    """
+    if not 6 <= len(label) <= 50 or not any(map(str.isdigit, label)):
+        return None
+    text = label.lower()
+    if match := re.fullmatch(rf"(?:{PARTS}|(\d{{4}})(\d\d)(\d\d))(?:(?:t|,? ){CLOCK})?", text, re.ASCII):
+        fields = match.groups("")
+        return Written([part for part in fields[:6] if part], _seconds(*fields[6:]) / 86400 if fields[6] else 0)
+    text = re.sub(r"^(q\d)[-/ ]?(\d{4})$", r"\2\1", text)
+    if match := re.fullmatch(r"(\d{4})[-:/ ]?(?:q([1-4])|m(\d\d?))", text, re.ASCII):
+        return Written([match[1], match[3] or str(3 * int(match[2]) - 2)])
+    return None
+
+
+def _seconds(hour: str, minute: str, second: str, half: str, zone_hours: str, zone_minutes: str) -> Fraction:
+    hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour)
+    zone = 60 * int(zone_hours or 0) + int(zone_hours[:1] + (zone_minutes or "0"))
+    whole = (60 * hours + int(minute) - zone) * 60
+    return whole + Fraction(second) if "." in second else Fraction(whole + int(second or 0))
 
 
 def is_date(label: str) -> bool:
-    return any(days(label, order) is not None for order in ORDERS)
+    written = parse(label)
+    return written is not None and any(written.days(order) is not None for order in ORDERS)
 
 
 def is_time(label: str) -> bool:
     return re.fullmatch(rf"{CLOCK}|\d\d\.\d\d\.\d\d", label.lower()) is not None
 
 
-def days(label: str, order: str) -> Fraction | None:
-    """Return the days since 1970-01-01, in UTC if a zone is given, or None if this is no date.
+def possible_orders(dates: Sequence[Written]) -> list[str]:
+    """Return the orders that read the most of these dates, one for each different reading.
 
-    >>> print(days("1970-01-02 12:00", "dmy"), days("02/01/1970", "mdy"), days("3 Jan 1970", "mdy"))
-    3/2 31 2
+    Two-digit years seldom come first, so that reading counts only if it keeps the dates as close together.
     """
-    if not 6 <= len(label) <= 50 or not any(map(str.isdigit, label)):
-        return None
-    match = re.fullmatch(rf"{DATE}(?:(?:t|,? ){CLOCK})?", label.lower(), re.ASCII)
-    if not match:
-        return None
+    dates = [written for written in dates if len(written.parts) == 3 and not _is_full_year(written.parts[0])]
+    starts = {order: first_year_of(dates, order) for order in ORDERS}
+    readings = {order: [written.days(order, starts[order]) for written in dates] for order in ORDERS}
+    known = {order: [days for days in own if days is not None] for order, own in readings.items()}
+    most = max(map(len, known.values()))
+    spans = {order: max(own) - min(own) for order, own in known.items() if own and len(own) == most}
+    orders = [order for order, span in spans.items() if order != "ymd" or span == min(spans.values())]
+    return [order for i, order in enumerate(orders) if all(readings[order] != readings[o] for o in orders[:i])]
+
+
+def first_year_of(dates: Iterable[Written], order: str) -> int:
+    """Return the start of the hundred years that keep a column's two-digit years together.
+
+    >>> first_year_of([parse("15/06/63"), parse("15/06/74")], "dmy")
+    1919
+    """
+    texts = {written.year_month_day(order)[0] for written in dates}
+    years = sorted(int(text) for text in texts if len(text) == 2 and text.isdigit())
+    if not years:
+        return FIRST_YEAR
+    # The column ends where the widest hole in its years begins.
+    hole, last = max(((later - year) % 100 or 100, year) for year, later in zip(years, [*years[1:], years[0]]))
+    return FIRST_YEAR + (last - FIRST_YEAR) % 100 + hole // 2 - 99
+
+
+def lacks_years(dates: Sequence[Written]) -> bool:
+    """Tell whether Jan-21, Jan-22, Jan-23 are more likely days: the number moves on while the month stays."""
+    short = [written.parts for written in dates if len(written.parts) == 2 and len(written.parts[1]) == 2]
+    named = [(month, number) for month, number in short if month.isalpha()]
+    same_month = sum(a == b for (a, _), (b, _) in zip(named, named[1:]))
+    return 2 * same_month > len(named) and all("01" <= number <= "31" for _, number in named)
+
+
+def days_of(value: Any) -> Any:
+    """Return the days of a Python date or datetime."""
+    days = value.toordinal() - EPOCH
+    if not hasattr(value, "hour"):
+        return days
+    offset = value.utcoffset()
+    seconds = (60 * value.hour + value.minute) * 60 + value.second - (int(offset.total_seconds()) if offset else 0)
+    microseconds = seconds * 10**6 + value.microsecond
+    return days + Fraction(microseconds, 86400 * 10**6) if microseconds else days
+
+
+def day_of(days: Any) -> date:
     from datetime import date
 
-    fields = match.groups("")
-    try:
-        day = date(*_year_month_day([part for part in fields[:3] if part], order))
-    except ValueError:
-        return None
-    whole_days = Fraction(day.toordinal() - date(1970, 1, 1).toordinal())
-    return whole_days + _seconds(*fields[3:]) / 86400 if fields[3] else whole_days
+    return date.fromordinal(min(max(days // 1 + EPOCH, 1), date.max.toordinal()))
 
 
-def _year_month_day(parts: list[str], order: str) -> tuple[int, int, int]:
-    """Put the parts in order. A four-digit year or a month's name leaves no doubt."""
-    if len(parts) == 2:  # a month, which counts from its first day
-        year, month = parts if len(parts[0]) == 4 and parts[0].isdigit() else parts[::-1]
-        day = "1"
-        if len(year) != 4:
-            raise ValueError(year)
-    elif len(parts[0]) == 4 and parts[0].isdigit():
-        year, month, day = parts
-    elif parts[0].isalpha() or (order == "mdy" and parts[1].isdigit()):
-        month, day, year = parts
-    else:
-        day, month, year = parts
-    if len(year) not in (2, 4):
-        raise ValueError(year)
-    century = 0 if len(year) == 4 else 1900 if int(year) >= 69 else 2000
-    named = [number for number, name in enumerate(MONTHS, 1) if name.startswith(month)]
-    return century + int(year), named[0] if named else int(month), int(day)
+def shown(days: Any) -> str:
+    """Return a count of days as a date, with the time if it has one.
 
-
-def _seconds(hour: str, minute: str, second: str, half: str, zone_hours: str, zone_minutes: str) -> Fraction:
-    hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour)
-    zone = 60 * int(zone_hours or 0) + int(zone_hours[:1] + (zone_minutes or "0"))
-    return (60 * hours + int(minute) - zone) * 60 + Fraction(second or 0)
-
-
-def read_dates(name: str, labels: Iterable[str], order: str | None) -> dict[str, Fraction | None]:
-    """Return each label's days, in whichever order of day and month reads more of the labels."""
-    labels = list(labels)
-    first = {label: days(label, order or "dmy") for label in labels}
-    if order:
-        return first
-    second = {label: first[label] if label[:4].isdigit() else days(label, "mdy") for label in labels}
-    unread = [sum(value is None for value in reading.values()) for reading in (first, second)]
-    if unread[0] == unread[1]:
-        for label in labels:
-            if first[label] != second[label]:
-                raise RegressionError(
-                    f"In {quote(name)}, the day and month of {quote(label)} could be either way round. "
-                    "Add --date-order dmy or --date-order mdy."
-                )
-    return first if unread[0] <= unread[1] else second
+    >>> shown(18262), shown(Fraction(3, 2))
+    ('2020-01-01', '1970-01-02 12:00')
+    """
+    whole, seconds = divmod(round(days * 86400), 86400)
+    clock = f" {seconds // 3600:02}:{seconds // 60 % 60:02}" + f":{seconds % 60:02}" * bool(seconds % 60)
+    return day_of(whole).isoformat() + clock * bool(seconds)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from typing import NamedTuple
 
 from .cells import is_blank, is_gap_among_numbers, is_number, is_text
@@ -27,6 +28,34 @@ class Body(NamedTuple):
         cells = self.under_numbers(row)
         return sum(map(is_number, cells)) > sum(map(is_text, cells)) and 2 * len(row) > self.width
 
+    def names_in(self, row: Row) -> int:
+        """Count the columns of numbers that a row could be naming. A first column may go without."""
+        cells = self.under_numbers(row)
+        words = list(filter(is_text, cells))
+        if any(map(is_number, cells)):  # beside numbers, <0.5 or 7? is a stray cell and no name
+            words = [word for word in words if not re.fullmatch(r"\W*[\d.,]+\S?\s*", word)]
+        names = len(words) + self._years_in(row) or len(cells) * _is_numbered_by_pandas(row)
+        if not cells:  # R's header is one cell short, and may not reach the only column of numbers
+            return len(row) < self.width and all(map(is_text, row))
+        return names + (names > 0 and 0 in self.numeric and is_blank(row[0]))
+
+    def _years_in(self, row: Row) -> int:
+        """Years are names if they stand beside text, and either run in a series or have no years below them."""
+        numbers = [j for j in sorted(self.numeric) if j < len(row) and is_number(row[j])]
+        if all(map(is_number, row)) or not all(re.fullmatch(r"(1[89]|2[01])\d\d", row[j].strip()) for j in numbers):
+            return 0
+        steps = {int(row[b]) - int(row[a]) for a, b in zip(numbers, numbers[1:])}
+        in_series = len(numbers) > 2 and (steps <= {1, 2, 5, 10} or steps <= {-1, -2, -5, -10})
+        below = (other[j].strip() for other in self.sample if other is not row for j in numbers)
+        return len(numbers) * (in_series or not any(re.fullmatch(r"[12]\d{3}", cell) for cell in below))
+
+    def is_named_by(self, row: Row) -> bool:
+        return self.names_in(row) >= len(self.numeric)
+
+
+def _is_numbered_by_pandas(row: Row) -> bool:
+    return len(row) > 2 and [cell.strip() for cell in row] == ["", *map(str, range(len(row) - 1))]
+
 
 def trimmed(row: Row) -> Row:
     """Return a row without the blank cells at its end."""
@@ -37,13 +66,17 @@ def trimmed(row: Row) -> Row:
 
 
 def is_comment(row: Row) -> bool:
-    return bool(row) and row[0].lstrip().startswith(("#", "//")) and not is_gap_among_numbers(row[0])
+    return bool(row) and row[0].lstrip().startswith(("#", "//", "% ")) and not is_gap_among_numbers(row[0])
 
 
 def is_rule(row: Row) -> bool:
     """Tell whether a row is a drawn line, such as ---,--- or a code fence."""
     text = "".join(row).strip()
     return text.startswith("```") or (not text.strip("-=_+:| ") and any(len(cell.strip()) > 2 for cell in row))
+
+
+def _is_prose(row: Row) -> bool:
+    return any(cell.startswith(" ") for cell in row[1:]) or row[0].endswith(":") or ": " in row[0]
 
 
 def find_body(rows: list[Row]) -> Body:
@@ -60,90 +93,80 @@ def find_body(rows: list[Row]) -> Body:
     return Body(sample, ends[len(ends) // 2], sorted(numeric, key=lambda j: -numbers[j]))
 
 
-def find_start(rows: list[Row], body: Body, header: bool | None) -> tuple[int, bool]:
+def find_start(rows: list[Row], body: Body, separator: str, header: bool | None) -> tuple[int, bool]:
     """Return the table's first row, and whether that row is a header."""
     data: list[int] = []
     for i, row in enumerate(rows):
-        if body.holds_data(row) and len(data) < SAMPLE:
-            data.append(i)
-        elif len(data) == SAMPLE:
+        if len(data) == SAMPLE:
             break
-    full = [i for i, row in enumerate(rows[: data[-1] + 1] if data else rows) if _is_full_width(row, body)]
+        data += [i] * body.holds_data(row)
+    full = [i for i, row in enumerate(rows[: data[-1] + 1] if data else rows) if _is_full_width(row, body, separator)]
     if not data or not full:
-        plain_rows = [i for i in full if not is_comment(rows[i])] or full
-        return (plain_rows or [next(i for i, row in enumerate(rows) if trimmed(row))])[0], header is not False
+        uncommented = [i for i in full if not is_comment(rows[i])] or full
+        return (uncommented or [next(i for i, row in enumerate(rows) if trimmed(row))])[0], header is not False
 
     first = next((i for i in data if not is_comment(rows[i])), data[0])
-    if header is not False:
-        candidates = [i for i in full if i <= first and _names_over_numbers(rows[i], body)]
-        if not any(_covers_numbers(rows[i], body) for i in candidates):
-            # Settings such as "Samples,100" look like data, but a whole header follows them.
-            later = [i for i in full if first < i <= data[len(data) // 2] and _covers_numbers(rows[i], body)]
-            candidates += [i for i in later if len(body.numeric) > 1 or not trimmed(rows[i - 1])]
-        if candidates:
-            return max(candidates, key=lambda i: _likelihood(rows, i, body)), True
+    candidates = [i for i in full if i <= first and body.names_in(rows[i])]
+    if not any(body.is_named_by(rows[i]) for i in candidates):
+        # Settings such as "Samples,100" look like data, but a whole header follows them.
+        later = [i for i in full if first < i <= data[len(data) // 2] and body.is_named_by(rows[i])]
+        candidates += [i for i in later if len(body.numeric) > 1 or not trimmed(rows[i - 1])]
+    if candidates and header is not False:
+        return _likeliest_header(rows, candidates, body), True
     while first - 1 in full and not is_comment(rows[first - 1]):
         first -= 1
     return first, bool(header)
 
 
-def _is_full_width(row: Row, body: Body) -> bool:
-    """A lone first cell above a wider table is a title, and so is a sentence with a comma in it."""
+def _is_full_width(row: Row, body: Body, separator: str) -> bool:
+    """A lone first cell above a wider table is a title, and so is a sentence. A comment must fit exactly."""
     width = len(trimmed(row))
+    if is_comment(row) and not body.holds_data(row):
+        return body.width <= len(trimmed(header_cells(row, body, separator))) <= len(body.sample[0])
     return width >= min(2, body.width or 1) and not is_rule(row) and not (_is_prose(row) and width < body.width - 1)
 
 
-def _is_prose(row: Row) -> bool:
-    return any(cell.startswith(" ") for cell in row[1:]) or row[0].endswith(":") or ": " in row[0]
+def _likeliest_header(rows: list[Row], candidates: list[int], body: Body) -> int:
+    """Narrow the candidates by each test in turn. Of those that are left the first wins: the second gives units."""
 
+    def names_the_most_columns(i: int) -> int:
+        return body.names_in(rows[i])
 
-def _names_over_numbers(row: Row, body: Body) -> int:
-    """Count the cells that stand above numbers and are text, or are years above other numbers."""
-    above = [j for j in body.numeric if j < len(row)]
-    words = [row[j] for j in above if is_text(row[j])]
-    if any(is_number(row[j]) for j in above):  # beside numbers, <0.5 or 7? is a stray cell and no name
-        words = [word for word in words if not re.fullmatch(r"\W*[\d.,]+\S?\s*", word)]
-    names = len(words)
-    if len(row) > 2 and [cell.strip() for cell in row] == ["", *map(str, range(len(row) - 1))]:
-        return len(above)  # how pandas writes a table without names
-    years = [j for j in above if re.fullmatch(r"(1[89]|2[01])\d\d", row[j].strip())]
-    if years and len(years) == sum(is_number(row[j]) for j in above) and not all(map(is_number, row)):
-        values = [int(row[j]) for j in sorted(years)]
-        steps = {b - a for a, b in zip(values, values[1:])}
-        in_series = len(years) > 2 and (steps <= {1, 2, 5, 10} or steps <= {-1, -2, -5, -10})
-        below = [other[j].strip() for other in body.sample if other is not row for j in years]
-        if in_series or not any(re.fullmatch(r"[12]\d{3}", cell) for cell in below):
-            names += len(years)
-    return names or (len(row) < body.width and not above and all(map(is_text, row)))
+    def is_no_wider_than_the_table(i: int) -> bool:
+        return len(trimmed(rows[i])) <= len(body.sample[0]) or is_comment(rows[i])
 
+    def is_no_comment(i: int) -> bool:
+        return not is_comment(rows[i])
 
-def _covers_numbers(row: Row, body: Body) -> bool:
-    return _names_over_numbers(row, body) >= len(body.numeric) - (0 in body.numeric and is_blank(row[0]))
+    def is_no_sentence_or_setting(i: int) -> bool:
+        return not _is_prose(rows[i]) and not (0 in body.numeric and re.fullmatch(SETTING, rows[i][0].strip().lower()))
 
+    def is_in_the_last_block(i: int) -> int:
+        return sum(is_comment(row) or not body.names_in(row) or any(map(is_number, row)) for row in rows[:i])
 
-def _likelihood(rows: list[Row], i: int, body: Body) -> tuple[int, ...]:
-    """Rank the lines that could be the header. Of two equals the first wins: the second gives units."""
-    row = rows[i]
-    cells = [cell for cell in trimmed(row) if cell != "#"]
-    # A row that is no row of names ends a block of titles, and the block nearest the data wins.
-    breaks_above = sum(not _names_over_numbers(above, body) or any(map(is_number, above)) for above in rows[:i])
-    return (
-        _names_over_numbers(row, body) + (0 in body.numeric and is_blank(row[0])),
-        len(cells) <= len(body.sample[0]),
-        not is_comment(row),
-        not _is_prose(row) and not (0 in body.numeric and re.fullmatch(SETTING, row[0].strip().lower())),
-        breaks_above,
-        len(cells) == len(set(cells)),
-        i if is_comment(row) else -i,
-    )
+    def repeats_no_name(i: int) -> bool:
+        return len(trimmed(rows[i])) == len(set(trimmed(rows[i])))
+
+    tests: list[Callable[[int], int]] = [
+        names_the_most_columns,
+        is_no_wider_than_the_table,
+        is_no_comment,
+        is_no_sentence_or_setting,
+        is_in_the_last_block,
+        repeats_no_name,
+    ]
+    for test in tests:
+        scores = list(map(test, candidates))
+        candidates = [i for i, score in zip(candidates, scores) if score == max(scores)]
+    return candidates[0]
 
 
 def header_cells(row: Row, body: Body, separator: str) -> Row:
     """Return a header's names, without a comment mark. Between spaces, a bracketed unit joins its name."""
     cells = list(row)
-    if separator == " " and len(cells) > body.width:
-        cells = cells[cells[0] == "#" :]
-        for j in reversed(range(1, len(cells))):
+    if separator == " ":
+        cells = cells[1:] if cells[0] in ("#", "//") and len(cells) > 1 else cells
+        for j in reversed(range(1, len(cells)) if len(cells) > body.width else ()):
             if cells[j].startswith(("(", "[")):
                 cells[j - 1 : j + 1] = [" ".join(cells[j - 1 : j + 1])]
     cells[0] = re.sub(r"^\s*#+\s*(?=\w)(?!of\b)", "", cells[0])

@@ -5,38 +5,43 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ..errors import RegressionError, count, quote
-from .cells import is_blank, is_number, is_text, tidy
+from ..errors import RegressionError, check_size, count, quote
+from .cells import is_blank, is_number, is_text, shape_of, tidy
+from .dates import is_date
 from .header import Body, find_body, find_start, has_row_names, header_cells, is_comment, is_rule, trimmed
 from .records import Batch, Row
-from .sheet import Sheet
+from .sheet import END, Sheet, chunk_of
 from .totals import closing_summaries, has_summary_label
 
 CREDIT = r"(sources?|notes?)\b[^:]*:|\u00a9|copyright "
 FOOTNOTE = rf"{CREDIT}|(sources?|notes?)\b|[*\u2020]|[^:]*: |(\S+ ){{5}}"
+RARE = 4  # a # marks a comment if at most one row in this many starts with one
 
 
-def read_sheet(batches: Iterator[Batch], separator: str, header: bool | None) -> Sheet:
-    """Find the table among the rows of a file."""
+def read_sheet(
+    batches: Iterator[Batch], separator: str, header: bool | None, one_table: bool, unused: int | None
+) -> Sheet:
+    """Find the table among the rows of a file. If all but `unused` columns are wanted, too many are refused at once."""
     held = next((batch for batch in batches if any(map(trimmed, batch.rows))), None)
     if held is None:
         raise RegressionError("The file is empty.")
     body = find_body(held.rows)
-    start, has_header = find_start(held.rows, body, header)
+    if unused is not None:
+        check_size(sum(len({row[j] for row in body.sample}) > 1 for j in body.numeric) - unused)
+    start, has_header = find_start(held.rows, body, separator, header)
     below = Batch(held.rows[start + has_header :], held.lines[start + has_header :])
     if has_header:
         sheet = _named_sheet(header_cells(held.rows[start], body, separator), held.lines[start], below, body, separator)
     else:
-        sheet = Sheet([""] * len(body.sample[0]), separator)
-        sheet.has_header = False
+        sheet = Sheet([""] * len(body.sample[0]), separator, has_header=False)
         if header is None:
             sheet.notes.add("Found no header, so the columns are column1, column2, ...; --header overrides this")
-    titles = [line for row, line in zip(held.rows[:start], held.lines) if trimmed(row)]
-    sheet.notes.add_lines("Passed over text above the table", "line", titles)
+    if titles := [f"line {line}" for row, line in zip(held.rows[:start], held.lines) if trimmed(row)]:
+        sheet.notes.add("Passed over text above the table", titles, "--lines chooses the lines to read.")
 
     # The last two batches are held back, since only the end of the file shows what is a footnote.
-    sorter = _Sorter(sheet, body, held.rows[start] if has_header else [])
-    waiting = [below]
+    sorter = _Sorter(sheet, body, held.rows[start] if has_header else [], held.lines[start], one_table)
+    waiting = [sorter.without_opening(below)]
     for batch in batches:
         waiting.append(batch)
         if len(waiting) > 2 and any(map(any, batch.rows)):
@@ -51,7 +56,6 @@ def read_sheet(batches: Iterator[Batch], separator: str, header: bool | None) ->
 def _named_sheet(names: Row, line: int, below: Batch, body: Body, separator: str) -> Sheet:
     shifted = has_row_names(names, below.rows, body, separator)
     sheet = Sheet([""] * shifted + names, separator)
-    sheet.check_names(f"line {line}")
     if shifted:
         sheet.notes.add(f"Took each row's first cell for a row name, since the header on line {line} is one cell short")
     return sheet
@@ -60,65 +64,97 @@ def _named_sheet(names: Row, line: int, below: Batch, body: Body, separator: str
 class _Sorter:
     """Passes the rows of data to the sheet, and sets the others aside."""
 
-    def __init__(self, sheet: Sheet, body: Body, header: Row) -> None:
-        self.sheet, self.body = sheet, body
+    def __init__(self, sheet: Sheet, body: Body, header: Row, first_line: int, one_table: bool) -> None:
+        self.sheet, self.body, self.first_line, self.one_table = sheet, body, first_line, one_table
         self.full_width = len(sheet.names)
-        used = max(len(trimmed(sheet.header)), body.width)
-        self.width = min(used, self.full_width)  # without the blank columns at the end
+        self.width = min(max(len(trimmed(sheet.header)), body.width), self.full_width)  # less the blank columns
         self.header = [tidy(cell) for cell in trimmed(header)]
-        self.blank_line = 0  # the latest one
+        self.key = next(
+            (j for j in body.numeric if j < self.full_width), 0
+        )  # the column that is surest to hold a number
+        self.comments_are_rare = RARE * sum(map(is_comment, body.sample)) <= max(len(body.sample), RARE)
+        self.blank_line = self.title_line = -1  # the latest of each
+
+    def without_opening(self, batch: Batch) -> Batch:
+        """Set aside the units and other metadata between the header and the first row of data."""
+        start = 0
+        for row, line in zip(*batch):
+            if trimmed(row):
+                if not self._is_metadata(row):
+                    break
+                self.sheet.set_aside(row, line, "a row of units or labels under the header")
+            start += 1
+        return Batch(batch.rows[start:], batch.lines[start:])
+
+    def _is_metadata(self, row: Row) -> bool:
+        """Metadata has words where the data has numbers, or a word where the data starts with a date."""
+        if self.width == 1 or is_comment(row) or is_rule(row):
+            return False
+        cells = self.body.under_numbers(row)
+        if not any(map(is_number, cells)) and any(map(_is_word, cells)):
+            return True
+        return (
+            _is_word(row[0]) and not is_date(tidy(row[0])) and all(is_date(tidy(r[0])) for r in self.body.sample[-3:])
+        )
 
     def take(self, batch: Batch) -> None:
-        """Add a batch. A row of the right width with a digit where one is expected needs no closer look."""
+        """Add a batch. A row of the right width with a number where one is expected needs no closer look."""
         rows, lines = batch
-        width = self.full_width
-        j = next((j for j in self.body.numeric if j < width), 0)
+        width, j = self.full_width, self.key
         name = self.sheet.header[j]
-        # Whatever starts with a digit, or a minus and a digit, sorts between these two strings.
+        if set(map(len, rows)) == {width}:
+            chunks = list(map(chunk_of, zip(*rows)))
+            if _are_all_numbers(chunks[j]) and not is_number(name) and not any(mark in chunks[0] for mark in "#/%"):
+                return self.sheet.add(chunks, lines)
         unusual = [
             i
             for i, row in enumerate(rows)
-            if len(row) != width or not "-." < row[j] < ":" or row[j] == name or "#" in row[0]
+            if len(row) != width or not row[j].lstrip("-$ ")[:1].isdigit() or row[j] == name or row[0][:1] in "#/% "
         ]
-        dropped: set[int] = set()
+        dropped = {i for i in unusual if not self._is_data(rows[i], lines[i])}
         for i in unusual:
-            if self._is_data(rows[i], lines[i], opening=not self.sheet.lines and i == len(dropped)):
-                rows[i] = self._fitted(rows[i], lines[i])
-            else:
-                dropped.add(i)
+            rows[i] = rows[i] if i in dropped else self._fitted(rows[i], lines[i])
         if dropped:
             kept = [i for i in range(len(rows)) if i not in dropped]
             rows, lines = [rows[i] for i in kept], [lines[i] for i in kept]
-        self.sheet.add(rows, lines)
+        self.sheet.add(map(chunk_of, zip(*rows)), lines)
 
-    def _is_data(self, row: Row, line: int, opening: bool) -> bool:
+    def _is_data(self, row: Row, line: int) -> bool:
         filled = trimmed(row)
         if not filled:
+            self.title_line += self.title_line == line - 1  # a blank line under a title belongs to it
             self.blank_line = line
-            return self.width == 1 and not opening  # with one column, this is how a gap looks
-        what = self._other_use(filled, line, opening)
-        if what:
-            self.sheet.set_aside(row, line, what)
-        return not what
+            return self.width == 1  # with one column, this is how a gap looks
+        if is_comment(row) and self.body.numeric and (self.comments_are_rare or not self.body.holds_data(row)):
+            what = "a comment"
+        elif is_rule(row) and not self.body.holds_data(row):
+            what = "a ruled line"
+        elif self._starts_another_table(filled, line):
+            raise RegressionError(
+                f"A second table, or a header in another order, starts on line {line}. Read one table at a time, "
+                f"as with --lines {self.first_line}-{self._last_line_above(line)}."
+            )
+        elif tidy(filled[0]) in self.header[:1] and list(map(tidy, filled)) == self.header:
+            what = "a repeat of the header"
+        else:
+            self.title_line = line if len(filled) == 1 < self.width and is_text(filled[0]) else self.title_line
+            return True
+        self.sheet.set_aside(row, line, what)
+        return False
 
-    def _other_use(self, row: Row, line: int, opening: bool) -> str:
-        """Say what a row is, if it is not data."""
-        if self.header and tidy(row[0]) == self.header[0] and list(map(tidy, row)) == self.header:
-            return "a repeat of the header"
-        cells = self.body.under_numbers(row)
-        has_numbers = any(map(is_number, cells))
-        if is_comment(row) and (0 in self.body.numeric or not has_numbers) and self.body.numeric:
-            return "a comment"
-        if has_numbers:
-            return ""
-        if is_rule(row):
-            return "a ruled line"
-        words = sum(is_text(cell) and not cell.strip()[0].isdigit() for cell in cells)
-        if opening and words and (words > 1 or (words == sum(map(is_text, row)) and self.width > 1)):
-            return "a row of units or labels under the header"
-        if words > 1 and self.blank_line == line - 1 and len(row) == self.width:
-            raise RegressionError(f"A second table seems to start on line {line}. Save each table in its own file.")
-        return ""
+    def _starts_another_table(self, row: Row, line: int) -> bool:
+        """A header in another order does, and so does any row of names under a title, or a new one after a break."""
+        if len(row) < 2 or not all(is_text(cell) or is_blank(cell) or tidy(cell) in self.header for cell in row):
+            return False
+        names = list(map(tidy, row))
+        if names != self.header and sorted(names) == sorted(self.header):
+            return True
+        words = sum(map(_is_word, self.body.under_numbers(row)))
+        is_titled, is_apart = self.title_line == line - 1, self.blank_line == line - 1 and names != self.header
+        return not self.one_table and ((is_titled and words > 0) or (is_apart and words > 1))
+
+    def _last_line_above(self, line: int) -> int:
+        return line - 1 if self.title_line != line - 1 else line - 2 - (self.blank_line == line - 1)
 
     def _fitted(self, row: Row, line: int) -> Row:
         """Return a row with exactly one cell for each column."""
@@ -126,19 +162,20 @@ class _Sorter:
             return row
         if len(row) >= self.width and all(map(is_blank, row[self.width :])):
             return (row + [""] * self.full_width)[: self.full_width]
-        sizes = f"line {line} has {count(len(trimmed(row)), 'cell')}"
+        sizes = f"The table has {count(self.width, 'column')}, but line {line} has {count(len(trimmed(row)), 'cell')}"
+        stop = f", or stop above it with --lines {self.first_line}-{line - 1}" * (line > self.first_line + 2)
         if len(row) > self.width:
             raise RegressionError(
-                f"The table has {count(self.width, 'column')}, but {sizes}. "
-                f"Put quotes around any cell that holds {quote(self.sheet.separator)}, or set --delimiter."
+                f"{sizes}. Put quotes around any cell that holds {quote(self.sheet.separator)}, "
+                f"{'' if stop else 'choose the table with --lines, or '}set --delimiter{stop}."
             )
         if self.sheet.separator == " " and self.width > 1:
             raise RegressionError(
-                f"The table has {self.width} columns, but {sizes}, and spaces cannot show which is absent. "
-                "Write NA in each gap, and put quotes around names that hold a space, or add --no-header."
+                f"{sizes}, and spaces cannot show which is absent. Write NA in each gap and put quotes around "
+                f"names that hold a space{stop or ', or choose the table with --lines'}."
             )
         if self.width > 1:
-            self.sheet.notes.add_lines("Counted the absent cells of short rows as gaps", "line", [line])
+            self.sheet.notes.add("Counted the absent cells of short rows as gaps", [f"line {line}"])
         return row + [""] * (self.full_width - len(row))
 
     def without_ending(self, batch: Batch) -> Batch:
@@ -147,7 +184,7 @@ class _Sorter:
         while rows and not (rows[-1] if self.width == 1 else trimmed(rows[-1])):
             rows.pop()
         end = len(rows)
-        while end and (self._signs(rows[end - 1]) or has_summary_label(rows[end - 1])):
+        while end and (self._footnote_signs(rows[end - 1]) or has_summary_label(rows[end - 1])):
             end -= 1
         summaries = closing_summaries(rows, end)
         if not end:
@@ -159,21 +196,33 @@ class _Sorter:
                 kept.append(i)
             elif i in summaries:
                 self.sheet.set_aside(rows[i], lines[i], "a row of totals")
-            elif self._signs(rows[i]) + apart >= 2:
+            elif self._footnote_signs(rows[i]) + apart >= 2:
                 self.sheet.set_aside(rows[i], lines[i], "text below the table")
                 apart = True
             else:
                 kept.append(i)
         return Batch([rows[i] for i in kept], [lines[i] for i in kept])
 
-    def _signs(self, row: Row) -> int:
-        """Count the signs of a footnote. Any one of them can also be seen in a row of data."""
-        cells = self.body.under_numbers(row)
-        numbers = sum(map(is_number, cells))
+    def _footnote_signs(self, row: Row) -> int:
+        """Count the signs of a footnote. It takes two, since any one can also be seen in a row of data."""
         if self.width == 1 or not trimmed(row):
             return int(not trimmed(row))
+        cells = self.body.under_numbers(row)
+        numbers = sum(map(is_number, cells))
         if numbers and numbers == len(self.body.numeric):  # as in "Source: census, 2020, 2021"
-            return 1 + row[1].startswith(" ") if len(row) > 1 and re.match(CREDIT, row[0].lower()) else 0
-        misfit = not len(trimmed(row)) <= self.width <= len(row) or sum(map(is_text, cells)) >= max(numbers, 1)
-        prose = re.match(FOOTNOTE, row[0].strip(), re.IGNORECASE) is not None and numbers <= 1
-        return (not numbers and bool(self.body.numeric)) + misfit + prose
+            gives_credit = len(row) > 1 and re.match(CREDIT, row[0].lower()) is not None
+            return gives_credit + (gives_credit and row[1].startswith(" "))
+        lacks_numbers = not numbers and bool(self.body.numeric)
+        is_misshapen = not len(trimmed(row)) <= self.width <= len(row) or sum(map(is_text, cells)) >= max(numbers, 1)
+        reads_as_prose = re.match(FOOTNOTE, row[0].strip(), re.IGNORECASE) is not None and numbers <= 1
+        return lacks_numbers + is_misshapen + reads_as_prose
+
+
+def _is_word(cell: str) -> bool:
+    return is_text(cell) and not cell.strip()[0].isdigit()
+
+
+def _are_all_numbers(chunk: str) -> bool:
+    """Tell quickly whether every cell of a chunk ends in a digit, and holds only what plain numbers do."""
+    shape = shape_of(chunk)
+    return shape.count(b"1\0") == chunk.count(END) and not shape.translate(None, b"1-+.,e$ \0")

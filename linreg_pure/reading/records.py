@@ -5,12 +5,12 @@ from __future__ import annotations
 import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from itertools import chain, islice, tee
 from typing import NamedTuple, TextIO
 
 from ..errors import RegressionError
-from ..running import progress
+from ..running import Borrowed, progress
+from .cells import is_number
 
 LINE_LIMIT = 1 << 20  # characters
 BLOCK = 1 << 16  # characters read at a time
@@ -18,6 +18,8 @@ BATCH = 1000  # rows
 
 Row = list[str]
 SAVE_AS_CSV = "This is not a text file. If it is a workbook or an archive, save the table as CSV"
+
+long_cells_allowed = Borrowed(csv.field_size_limit, LINE_LIMIT)
 
 
 class Batch(NamedTuple):
@@ -36,20 +38,12 @@ class Dialect(NamedTuple):
         return csv.reader(lines, delimiter=self.separator, skipinitialspace=spaces or self.padded, strict=strict)
 
 
-@contextmanager
-def long_cells_allowed() -> Iterator[None]:
-    """Raise the csv module's limit on a cell to ours, and put it back afterwards."""
-    previous = csv.field_size_limit(LINE_LIMIT)
-    try:
-        yield
-    finally:
-        csv.field_size_limit(previous)
-
-
-def blocks_of_lines(stream: TextIO) -> Iterator[list[str]]:
-    """Yield the lines, many at a time, never reading more of a line than the limit."""
+def blocks_of_lines(stream: TextIO, wanted: range) -> Iterator[list[str]]:
+    """Yield the wanted lines, many at a time, never reading more of a line than the limit."""
     done = 0
-    while block := stream.read(BLOCK):
+    while done + 1 < wanted.stop and (block := stream.read(BLOCK)):
+        if not isinstance(block, str):
+            raise RegressionError("The file is open as bytes. Open it as text, or pass its path.")
         block += stream.readline(LINE_LIMIT + 2)
         lines = io.StringIO(block, newline="").readlines()
         if "\0" in block:
@@ -59,7 +53,10 @@ def blocks_of_lines(stream: TextIO) -> Iterator[list[str]]:
         if len(lines[-1].rstrip("\r\n")) > LINE_LIMIT:
             raise RegressionError(f"The limit for a line is 1 MB, and line {done} is longer. Is this a CSV file?")
         progress("reading line", done)
-        yield lines
+        first = done - len(lines) + 1
+        yield lines[max(wanted.start - first, 0) : wanted.stop - first]
+    if done < wanted.start > 1:
+        raise RegressionError(f"--lines starts at line {wanted.start:,}, but the file has only {done:,}.")
 
 
 def batches(lines: Iterable[str], dialect: Dialect, first_line: int, size: int) -> Iterator[Batch]:
@@ -100,9 +97,20 @@ def _checked_starts(rows: list[Row], text: Iterator[str], dialect: Dialect, firs
                 list(dialect.split(own, strict=True))
             except csv.Error:
                 raise _unclosed(line) from None
+            if _holds_rows(own, len(row), dialect.separator):
+                raise RegressionError(
+                    f'The quote (") on line {line} makes one cell of the rows down to line {line + len(own) - 1}. '
+                    "If it is a ditto mark, write the value in its place."
+                )
         starts.append(line)
         line += len(own)
     return starts, line - first
+
+
+def _holds_rows(lines: list[str], width: int, separator: str) -> bool:
+    """Tell whether two of a row's lines would each be a row, with a number in the same column, but for the quotes."""
+    rows = [cells for line in lines if len(cells := line.split(separator)) == width > 1]
+    return any(sum(map(is_number, column)) > 1 for column in zip(*rows))
 
 
 def _unclosed(line: int) -> RegressionError:

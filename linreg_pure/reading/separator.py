@@ -7,7 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import chain
+from itertools import accumulate, chain
 from typing import NamedTuple
 
 from .cells import is_number, tidy
@@ -26,7 +26,9 @@ class Evidence(NamedTuple):
     narrowness: int
 
 
-def split_lines(blocks: Iterator[list[str]], separator: str | None, lone_name: str = "") -> tuple[str, Iterator[Batch]]:
+def split_lines(
+    blocks: Iterator[list[str]], first_line: int, separator: str | None, lone_name: str
+) -> tuple[str, Iterator[Batch]]:
     """Return the separator and the rows. If the first line is just `lone_name`, there is one column."""
     start: list[str] = []
     for block in blocks:
@@ -37,14 +39,20 @@ def split_lines(blocks: Iterator[list[str]], separator: str | None, lone_name: s
     if announced:
         separator = separator or announced[1]
         del start[0]
-    head = start[:HEAD]
+    head = _first_lines(start)
     if lone_name and not separator and head and tidy(head[0]).strip('"').casefold() == lone_name.casefold():
-        separator, dialect = ",", Dialect(NO_SEPARATOR)
+        separator, dialect = NO_SEPARATOR, Dialect(NO_SEPARATOR)
     else:
         dialect = _dialect(separator, head) if separator else best_dialect(head)
         separator = dialect.separator
     size = max(10, min(BATCH, LINE_LIMIT // max(map(len, head), default=1)))  # fewer rows at a time, if they are long
-    return separator, batches(chain(start, chain.from_iterable(blocks)), dialect, 2 if announced else 1, size)
+    return separator, batches(chain(start, chain.from_iterable(blocks)), dialect, first_line + bool(announced), size)
+
+
+def _first_lines(lines: list[str]) -> list[str]:
+    """Return the lines to judge by. Of a very wide table, a few are enough."""
+    room = accumulate(map(len, lines[:HEAD]))
+    return lines[: max(10, sum(size < LINE_LIMIT // 4 for size in room))]
 
 
 def best_dialect(head: list[str]) -> Dialect:
@@ -73,7 +81,8 @@ def _evidence(dialect: Dialect, head: list[str]) -> Evidence | None:
     widths = Counter(len(row) for row in rows[-40:] if len(row) > 1 or is_number(row[0]))
     width = max(widths, key=lambda w: (widths[w], w), default=1)
     steady = [row for row in rows if len(row) == width]
-    numbers = sum(map(is_number, chain.from_iterable(row for row in rows[-40:] if len(row) == width)))
+    cells = chain.from_iterable(row for row in rows[-40:] if len(row) == width)
+    numbers = sum(is_number(cell, any_unit=True) for cell in cells)
     if width == 1 or (not numbers and 2 * len(steady) < len(rows)):
         return None
     return Evidence(numbers, len(steady), -width)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from array import array
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
+from typing import Any, NamedTuple, Union
 
-from ..errors import RegressionError, quote
+from ..exact.rounding import written
 from ..notes import Notes
 from .cells import tidy
 from .records import BATCH, Row
@@ -15,54 +16,94 @@ from .records import BATCH, Row
 END = "\0"  # follows each cell of a chunk; it is the one character that no cell can hold
 
 
-class Sheet:
-    """Untyped cells. A chunk joins a thousand cells of a column, in a tenth of their memory."""
+class Text(list[str]):
+    """A column of a file. Each item is a chunk of a thousand cells, which takes a tenth of their memory."""
 
-    def __init__(self, header: Row, separator: str = ",", place: str = "line") -> None:
-        self.header = header
-        self.names = [tidy(cell) or f"column{j}" for j, cell in enumerate(header, 1)]
-        self.position = {name: j for j, name in enumerate(self.names)}
-        self.separator = separator
-        self.place = place  # what a message calls a position in the input
-        self.has_header = True
-        self.chunks: list[list[str]] = [[] for _ in header]
-        self.lines = array("q")
-        self.aside: dict[int, Row] = {}  # rows below the header that are not data, by line
-        self.notes = Notes()
+    def cells(self) -> Iterator[str]:
+        return chain.from_iterable(map(cells_of, self))
 
-    def add(self, rows: Sequence[Row], lines: Sequence[int]) -> None:
-        for chunks, cells in zip(self.chunks, zip(*rows)):
-            chunks.append(END.join(cells) + END)
-        self.lines.extend(lines)
 
-    def set_aside(self, row: Row, line: int, what: str) -> None:
-        self.aside[line] = row
-        self.notes.add_lines(f"Passed over {what}", self.place, [line])
+class Values(NamedTuple):
+    """A column from Python that is not text. A gap is None."""
 
-    def remove(self, rows: Collection[int], what: str) -> None:
-        """Set aside rows that have been added."""
-        removed: dict[int, Row] = {row: [] for row in sorted(rows)}
-        for j in range(len(self.names)):
-            cells = list(self.cells(j))
-            for row, own in removed.items():
-                own.append(cells[row])
-            kept = [cell for row, cell in enumerate(cells) if row not in removed]
-            self.chunks[j] = [END.join(kept[i : i + BATCH]) + END for i in range(0, len(kept), BATCH)]
-        for row, own in removed.items():
-            self.set_aside(own, self.lines[row], what)
-        self.lines = array("q", (line for row, line in enumerate(self.lines) if row not in removed))
+    items: Sequence[Any]
+    kind: str
+    levels: Sequence[str] = ()  # in their order, if the column says that it is a category
 
-    def cells(self, j: int) -> Iterator[str]:
-        return chain.from_iterable(map(cells_of, self.chunks[j]))
+    def cells(self) -> Iterator[str]:
+        return map(as_cell, self.items)
 
-    def where(self, row: int) -> str:
-        return f"{self.place} {self.lines[row]}"
 
-    def check_names(self, where: str) -> None:
-        for name, times in Counter(self.names).items():
-            if times > 1:
-                raise RegressionError(f"{times} columns are named {quote(name)} ({where}). Give each its own name.")
+Cells = Union[Text, Values]
+
+
+def chunk_of(cells: Iterable[str]) -> str:
+    return END.join(cells) + END
 
 
 def cells_of(chunk: str) -> list[str]:
     return chunk[:-1].split(END)
+
+
+def text_of(cells: Sequence[str]) -> Text:
+    return Text(chunk_of(cells[i : i + BATCH]) for i in range(0, len(cells), BATCH))
+
+
+def as_cell(value: Any) -> str:
+    """Return a value from Python as a file would hold it."""
+    if hasattr(value, "denominator") and not (value.denominator == 1 and abs(value) < 1e300):
+        return written(value, 40)
+    return "" if value is None else str(value).replace(END, "\\x00")
+
+
+class Places(NamedTuple):
+    """Where each row stands in the input."""
+
+    word: str  # what a message calls a position: line or row
+    numbers: Sequence[int]
+
+    def of(self, row: int) -> str:
+        return f"{self.word} {self.numbers[row]}"
+
+
+class Sheet:
+    def __init__(self, header: Row, separator: str = ",", place: str = "line", has_header: bool = True) -> None:
+        self.header, self.separator, self.has_header = header, separator, has_header
+        self.names = [tidy(cell) or f"column{j}" for j, cell in enumerate(header, 1)]
+        self.columns: list[Any] = [Text() for _ in header]
+        self.lines = array("q")
+        self.places = Places(place, self.lines)
+        self.aside: dict[int, Row] = {}  # rows below the header that are not data, by line
+        self.has_byte_order_mark = False
+        self.notes = Notes()
+
+    def keys(self) -> list[str]:
+        """Return a different key for each column. A name that comes again gets a number."""
+        seen: Counter[str] = Counter()
+        keys = []
+        for name in self.names:
+            seen[name] += 1
+            keys.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+        return keys
+
+    def add(self, chunks: Iterable[str], lines: Sequence[int]) -> None:
+        for column, chunk in zip(self.columns, chunks):
+            column.append(chunk)
+        self.lines.extend(lines)
+
+    def set_aside(self, row: Row, line: int, what: str) -> None:
+        self.aside[line] = row
+        self.notes.add(f"Passed over {what}", [f"line {line}"])
+
+    def remove(self, rows: Collection[int], what: str) -> None:
+        """Set aside rows that have been added."""
+        removed: dict[int, Row] = {row: [] for row in sorted(rows)}
+        for j, column in enumerate(self.columns):
+            cells = list(column.cells())
+            for row, own in removed.items():
+                own.append(cells[row])
+            self.columns[j] = text_of([cell for row, cell in enumerate(cells) if row not in removed])
+        for row, own in removed.items():
+            self.set_aside(own, self.lines[row], what)
+        for row in reversed(removed):
+            del self.lines[row]

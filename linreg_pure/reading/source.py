@@ -1,52 +1,94 @@
-"""A path, a stream or a list of dicts, to a Table."""
+"""A path, a stream or Python's containers, to a Sheet of cells and then to a Table."""
 
 from __future__ import annotations
 
+import codecs
 import io
 import os
-from collections.abc import Iterable, Mapping
-from decimal import Decimal
-from fractions import Fraction
-from typing import Any, TextIO, Union
+import sys
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from ..errors import RegressionError, UsageError, printable, quote
-from ..exact.given import as_list
-from ..exact.scaled import precision, to_decimal
 from ..notes import Notes
-from ..options import Options
-from ..running import progress
 from .cells import tidy
-from .columns import EMPTY, LABEL, ColumnReader, merged_spellings
+from .formats import EMPTY, LABEL, Format
+from .kinds import typed_columns
 from .layout import read_sheet
-from .numerals import decimal_mark
-from .records import BATCH, SAVE_AS_CSV, blocks_of_lines, long_cells_allowed
+from .records import SAVE_AS_CSV, blocks_of_lines, long_cells_allowed
 from .separator import split_lines
-from .sheet import END, Sheet
+from .sheet import Sheet
 from .table import Table
 from .totals import rows_of_sums
 
-Source = Union[str, "os.PathLike[str]", TextIO, Iterable[Mapping[str, Any]]]
+EVERY_LINE = range(1, sys.maxsize)
+
+Source = Any  # a path, "-", an open text file, a data frame, a dict of columns, or rows with names
 
 
-def load_table(source: Source, options: Options, notes: Notes) -> Table:
-    sheet = load_sheet(source, options)
+class Reading(NamedTuple):
+    """The options for reading."""
+
+    delimiter: str | None = None
+    decimal: str = ""
+    encoding: str = "utf-8-sig"
+    header: bool | None = None
+    lines: range = EVERY_LINE
+    date_order: str = ""
+    na: Sequence[str] = ()
+    not_na: Sequence[str] = ()
+
+
+def is_file(source: Source) -> bool:
+    return isinstance(source, (str, os.PathLike)) or hasattr(source, "readline")
+
+
+def load_table(source: Source, options: Reading, notes: Notes, unused: int | None = None, digest: Any = None) -> Table:
+    sheet = load_sheet(source, options, unused=unused, digest=digest)
     table = _typed(sheet, options)
-    if sheet.place == "line" and (totals := rows_of_sums(table)):
+    if is_file(source) and (totals := rows_of_sums(table)):
         sheet.remove(totals, "a row of totals")
         table = _typed(sheet, options)
     notes.extend(sheet.notes)
     return table
 
 
-def load_sheet(source: Source, options: Options, lone_name: str = "") -> Sheet:
-    if not isinstance(source, (str, os.PathLike, io.TextIOBase)):
-        return sheet_of_dicts(source)
+def _typed(sheet: Sheet, options: Reading) -> Table:
+    given = Format(LABEL, options.decimal, date_order=options.date_order, gaps=options.na)
+    keys = sheet.keys()
+    unnamed = {key for key, cell in zip(keys, sheet.header) if not tidy(cell)}
+    typed = zip(keys, typed_columns(sheet, given, options.not_na))
+    columns = {key: column for key, column in typed if column.kind != EMPTY or key not in unnamed}
+    if not columns or not sheet.places.numbers:
+        raise RegressionError("Every cell of the table is empty.")
+    cells = dict(zip(keys, sheet.columns))
+    return Table(columns, sheet.places, range(len(sheet.places.numbers)), cells, unnamed if sheet.has_header else ())
+
+
+def load_sheet(
+    source: Source, options: Reading, lone_name: str = "", unused: int | None = None, digest: Any = None
+) -> Sheet:
+    """Read the cells. The bytes of a file also go to `digest`, a hash from hashlib, if there is one."""
+    if not is_file(source):
+        from .values import sheet_of_values
+
+        return sheet_of_values(source)
     try:
-        if isinstance(source, io.TextIOBase):
-            return _read(source, options, lone_name)
+        if hasattr(source, "readline"):
+            return _read(source, options, lone_name, unused)
         file: Any = 0 if source == "-" else source
-        with open(file, encoding=options.encoding, newline="", closefd=file != 0) as stream:
-            return _read(stream, options, lone_name)
+        with open(file, "rb", buffering=0, closefd=file != 0) as raw:
+            watched = _Watched(raw, digest)
+            sheet = _read(
+                io.TextIOWrapper(io.BufferedReader(watched), options.encoding, newline=""), options, lone_name, unused
+            )
+            while digest and (rest := raw.read(1 << 20)):
+                digest.update(rest)
+        # The mark tells a spreadsheet that text is UTF-8, so it also stands in for any other encoding.
+        sheet.has_byte_order_mark = (
+            watched.start == codecs.BOM_UTF8 or "utf-8" not in codecs.lookup(options.encoding).name
+        )
+        return sheet
     except OSError as error:
         raise RegressionError(f"Cannot read {printable(str(source))}: {error.strerror or error}.") from None
     except UnicodeError as error:
@@ -63,48 +105,25 @@ def load_sheet(source: Source, options: Options, lone_name: str = "") -> Sheet:
         raise UsageError(f"--encoding {quote(options.encoding)} is unknown. Try cp1252, latin-1 or utf-16.") from None
 
 
-def _read(stream: Any, options: Options, lone_name: str) -> Sheet:
-    with long_cells_allowed():
-        separator, batches = split_lines(blocks_of_lines(stream), options.delimiter, lone_name)
-        return read_sheet(batches, separator, options.header)
+@long_cells_allowed
+def _read(stream: Any, options: Reading, lone_name: str, unused: int | None) -> Sheet:
+    lines = options.lines
+    separator, batches = split_lines(blocks_of_lines(stream, lines), lines.start, options.delimiter, lone_name)
+    return read_sheet(batches, separator, options.header, lines != EVERY_LINE, unused)
 
 
-def sheet_of_dicts(records: Any) -> Sheet:
-    """Write each value as a cell, so that rows from Python follow the same rules as a file."""
-    records = records.to_dict("records") if hasattr(records, "columns") else as_list(records, "The data")
-    if not all(isinstance(record, Mapping) for record in records):
-        raise RegressionError("The data must be a path, or a list of dicts with one dict for each row.")
-    keys = list(dict.fromkeys(key for record in records for key in record))
-    if not keys:
-        raise RegressionError("The data is empty.")
-    sheet = Sheet(list(map(_cell, keys)), place="row")
-    sheet.check_names("in the keys")
-    for start in range(0, len(records), BATCH):
-        rows = [[_cell(record.get(key)) for key in keys] for record in records[start : start + BATCH]]
-        sheet.add(rows, range(start + 1, start + len(rows) + 1))
-    return sheet
+class _Watched(io.RawIOBase):
+    """Passes a file's bytes on, keeping the first few and hashing them all. A pipe can be read only once."""
 
+    def __init__(self, raw: Any, digest: Any) -> None:
+        self.raw, self.digest, self.start = raw, digest, b""
 
-def _cell(value: Any) -> str:
-    if isinstance(value, Fraction) or (isinstance(value, int) and value.bit_length() > 1000):
-        with precision(40):
-            value = to_decimal(value)
-    text = "" if value is None else format(value, "e") if isinstance(value, Decimal) else str(value)
-    return text.replace(END, "\\x00")
+    def readable(self) -> bool:
+        return True
 
-
-def column_reader(sheet: Sheet, options: Options, earlier_mark: str = ".") -> ColumnReader:
-    return ColumnReader(sheet, options.decimal or decimal_mark(sheet, earlier_mark), options.na, options.date_order)
-
-
-def _typed(sheet: Sheet, options: Options) -> Table:
-    reader = column_reader(sheet, options)
-    columns = {}
-    for j, name in enumerate(sheet.names):
-        progress("reading column", j, len(sheet.names))
-        column = reader.guess(j)
-        if column.kind != EMPTY or tidy(sheet.header[j]):
-            columns[name] = merged_spellings(column, reader.decimal) if column.kind == LABEL else column
-    if not columns:
-        raise RegressionError("Every cell of the table is empty.")
-    return Table(columns, range(reader.n), reader)
+    def readinto(self, buffer: Any) -> int:
+        size: int = self.raw.readinto(buffer) or 0
+        self.start += bytes(buffer[: min(size, len(codecs.BOM_UTF8) - len(self.start))])
+        if self.digest:
+            self.digest.update(buffer[:size])
+        return size

@@ -3,45 +3,64 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
-from ..errors import UsageError, quote, suggestion
+from ..errors import RegressionError, UsageError, quote, shell_word, suggestion
 from ..exact.scaled import picked
 from .cells import tidy
-from .columns import Column, ColumnReader
+from .columns import Column, read_column
+from .formats import DATE, LABEL, NUMBER
+from .kinds import as_dates
+from .levels import merged_spellings
+from .sheet import Cells, Places
 
 
 class Table(NamedTuple):
     columns: dict[str, Column]
-    rows: Sequence[int]  # which of the sheet's rows are still here
-    reader: ColumnReader
+    places: Places  # of the rows as they were read
+    rows: Sequence[int]  # which of those are still here
+    cells: dict[str, Cells]  # each column as it was written, in case it is wanted as another kind
+    unnamed: Collection[str] = ()  # the columns whose header cell is blank
 
     @property
     def n(self) -> int:
         return len(self.rows)
 
     def line(self, row: int) -> int:
-        return self.reader.sheet.lines[self.rows[row]]
+        return self.places.numbers[self.rows[row]]
 
     def where(self, row: int) -> str:
-        return self.reader.sheet.where(self.rows[row])
-
-    def is_unnamed(self, name: str) -> bool:
-        sheet = self.reader.sheet
-        return sheet.has_header and not tidy(sheet.header[sheet.position[name]])
+        return self.places.of(self.rows[row])
 
     def take(self, rows: Sequence[int]) -> Table:
-        """Return the table with only these rows, which must be in order."""
-        if len(rows) == self.n:
-            return self
+        """Return the table with only these rows."""
         columns = {name: column.take(rows) for name, column in self.columns.items()}
-        return Table(columns, picked(self.rows, rows), self.reader)
+        return self._replace(columns=columns, rows=picked(self.rows, rows))
 
-    def as_labels(self, name: str) -> Column:
-        return self.reader.labels(self.reader.sheet.position[name]).take(self.rows)
+    def without(self, rows: Collection[int]) -> Table:
+        return self.take(list(filterfalse(set(rows).__contains__, range(self.n)))) if rows else self
 
-    def as_days(self, name: str) -> Column:
-        return self.reader.days(self.reader.sheet.position[name]).take(self.rows)
+    def usable(self, name: str, kind: str = "") -> Column:
+        """Return a column that is about to be used, in its own kind or as labels or numbers."""
+        column = self.columns[name]
+        if (twins := [other.name for other in self.columns.values()].count(column.name)) > 1:
+            advice = f"Give each its own name, or add --ignore {shell_word(column.name)}."
+            raise RegressionError(f"{twins} columns are named {quote(column.name)}. {advice}")
+        if kind == LABEL and column.kind != LABEL:
+            labels = read_column(name, self.cells[name], column.format._replace(kind=LABEL))
+            column = self._still_here(merged_spellings(labels))
+        elif column.kind == DATE:
+            column = self._still_here(as_dates(column, self.cells[name], self.places))
+        elif kind == NUMBER and column.kind == LABEL:  # such as 0012, which looked like a code
+            numbers = self._still_here(read_column(name, self.cells[name], column.format._replace(kind=NUMBER)))
+            column = column if any(numbers.strays) else numbers
+        if column.problem:
+            raise RegressionError(column.problem)
+        return column
+
+    def _still_here(self, column: Column) -> Column:
+        return column if self.n == len(column.gaps) else column.take(self.rows)
 
 
 def matching(word: str, names: Collection[str]) -> str | None:

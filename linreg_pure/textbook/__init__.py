@@ -1,11 +1,13 @@
-"""The math of linear regression: numbers in, numbers out.
+"""The math of linear regression: plain lists in, plain lists out.
 
 Read in this order:
 
     simple            m and c for one predictor, by loops
     metrics           RMSE and R^2
+    recipe            several predictors, from a table to its test error, on one screen
+    cleaning          gaps, duplicates, one-hot encoding and the split
     matrix            dot products, on lists
-    normal_equation   w = (X^T X)^-1 X^T y for several predictors
+    normal_equation   w = (X^T X)^-1 X^T y
     gauss_jordan      the inverse
     arithmetic        division and square roots that keep their digits
 

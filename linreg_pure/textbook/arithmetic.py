@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from decimal import Context, Decimal
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
 from typing import Any
 
@@ -26,5 +26,14 @@ def square_root(value: Number) -> Decimal:
     >>> square_root(Fraction(9, 4))
     Decimal('1.5')
     """
-    forty_digits = Context(prec=40)
+    forty_digits = context(40)
     return forty_digits.sqrt(forty_digits.divide(*value.as_integer_ratio()))
+
+
+def context(digits: int) -> Context:
+    """Return the rules for Decimal arithmetic. Each is stated, or it would follow the caller's own defaults.
+
+    >>> context(3).divide(2, 3)
+    Decimal('0.667')
+    """
+    return Context(digits, ROUND_HALF_EVEN, MIN_EMIN, MAX_EMAX, capitals=1, clamp=0, flags=[], traps=[])

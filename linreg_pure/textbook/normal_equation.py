@@ -1,16 +1,6 @@
 """Several predictors: the weights w = (X^T X)^-1 X^T y that make X w closest to y.
 
 A table is held column by column. The list of X's columns is X^T, so it is called Xt.
-Here is the whole method, on x = 1, 2, 3, 4, 5 and y = 3, 4, 2, 4, 5:
-
->>> from linreg_pure.textbook.gauss_jordan import invert
->>> Xt = [ones(5), [1, 2, 3, 4, 5]]
->>> XtX = [cross_products(Xt, column) for column in Xt]
->>> Xty = cross_products(Xt, [3, 4, 2, 4, 5])
->>> XtX, Xty
-([[5, 15], [15, 55]], [18, 58])
->>> print(*weights(invert(XtX), Xty))
-12/5 2/5
 """
 
 from __future__ import annotations
@@ -18,7 +8,19 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from .arithmetic import Number
+from .gauss_jordan import invert
 from .matrix import Matrix, Vector, dot, times
+
+
+def least_squares(Xt: Sequence[Vector], y: Vector) -> list[Number]:
+    """Return the weights that give the smallest squared error: w = (X^T X)^-1 X^T y.
+
+    >>> print(*least_squares([ones(5), [1, 2, 3, 4, 5]], [3, 4, 2, 4, 5]))
+    12/5 2/5
+    """
+    XtX = [cross_products(Xt, column) for column in Xt]
+    Xty = cross_products(Xt, y)
+    return weights(invert(XtX), Xty)
 
 
 def ones(n: int) -> list[int]:
@@ -40,7 +42,7 @@ def cross_products(Xt: Sequence[Vector], v: Vector) -> list[Number]:
 
 
 def weights(XtX_inverse: Matrix, Xty: Vector) -> list[Number]:
-    """Return w = (X^T X)^-1 X^T y. No other weights give a smaller squared error.
+    """Return w = (X^T X)^-1 X^T y, given the inverse.
 
     >>> weights([[1, -1], [-1, 2]], [5, 3])
     [2, 1]
@@ -60,7 +62,7 @@ def predict(Xt: Sequence[Vector], w: Vector) -> list[Number]:
     return y_hat
 
 
-def squared_error(XtX: Matrix, Xty: Vector, yty: Number, w: Vector) -> Number:
+def squared_error(XtX: Sequence[Vector], Xty: Vector, yty: Number, w: Vector) -> Number:
     """Return SSE = (y - X w) . (y - X w) = y^T y - 2 w . X^T y + w . X^T X w.
 
     Multiplied out like this, it needs only the sums, and no second pass over the rows.

@@ -1,0 +1,123 @@
+"""The command: arguments in, a report or a message out."""
+
+from __future__ import annotations
+
+import errno
+import gc
+import io
+import os
+import sys
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, NoReturn
+
+from .. import running
+from ..api.origin import new_digest
+from ..api.result import analyze_with
+from ..errors import RegressionError, UsageError
+from ..options import checked_options
+from .arguments import parse
+
+QUIET_SECONDS = 2
+
+
+def respond(given: dict[str, Any]) -> Iterator[str]:
+    """Do the job, and yield what is to be printed."""
+    file, as_json, model = given.pop("file"), given.pop("json", False), given.pop("model", None)
+    is_terminal = _is_terminal(sys.stdout)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        as_data: dict[str, Any] = {"encoding": "utf-8", "newline": ""}  # rows must come out as they went in
+        sys.stdout.reconfigure(errors="backslashreplace", **(as_data if model is not None and not is_terminal else {}))
+    if model is not None:
+        from .scoring import score_file
+
+        yield from score_file(file, model, given, as_json, is_terminal, say=lambda line: _say(line + "\n"))
+    else:
+        options = checked_options(given)
+        documents = analyze_with(file, options, new_digest(file) if options.output else None).documents
+        yield documents.json() if as_json else documents.text()
+
+
+def _is_terminal(stream: Any) -> bool:
+    return stream is not None and not stream.closed and bool(stream.isatty())
+
+
+def _say(text: str) -> None:
+    """Write to stderr. If that is closed, the results still matter."""
+    try:
+        sys.stderr.write(text)
+        sys.stderr.flush()
+    except (AttributeError, OSError, ValueError):
+        _silence(sys.stderr)
+
+
+def _silence(stream: Any) -> None:
+    """Point a broken stream at nothing, or Python would try it again as it exits."""
+    with suppress(AttributeError, OSError, ValueError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+class _Progress:
+    """One line on the terminal, rewritten in place, once the work has lasted a while."""
+
+    def __init__(self) -> None:
+        self.due = time.monotonic() + QUIET_SECONDS
+        self.shown = ""
+
+    def __call__(self, task: str, done: int, total: int) -> None:
+        if time.monotonic() >= self.due:
+            self.due = time.monotonic() + 0.2
+            self.show(f"{task} {done:,}" + (f" of {total:,}" if total else "") + " ...")
+
+    def show(self, text: str) -> None:
+        if text or self.shown:
+            _say(f"\r{text.ljust(len(self.shown))}\r")
+        self.shown = text
+
+
+@contextmanager
+def _progress_shown() -> Iterator[_Progress]:
+    progress = _Progress()
+    if _is_terminal(sys.stderr):
+        running.listeners.append(progress)
+    try:
+        yield progress
+    finally:
+        running.listeners.clear()
+        progress.show("")
+
+
+def main(arguments: Sequence[str]) -> int:
+    """Run the command, and return its exit status."""
+    try:
+        with _progress_shown() as progress:
+            for text in respond(parse(arguments)):
+                progress.show("")
+                if text and sys.stdout is None:
+                    raise RegressionError("Cannot write the output: standard output is closed.")
+                print(text, end="", flush=True)
+    except RegressionError as error:
+        _say(f"error: {error}\n")
+        return 2 if isinstance(error, UsageError) else 1
+    except MemoryError:
+        _say("error: There is not enough memory for this file. Try fewer rows or columns.\n")
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        _silence(sys.stdout)
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # the reader has gone; Windows calls that EINVAL
+            return 0
+        _say(f"error: Cannot write the output: {error.strerror}.\n")
+        return 1
+    return 0
+
+
+def run() -> NoReturn:
+    if is_cpython := hasattr(gc, "freeze"):
+        gc.disable()
+    status = main(sys.argv[1:])
+    if is_cpython:
+        gc.freeze()  # spares Python a last search for cycles on its way out
+    sys.exit(status)

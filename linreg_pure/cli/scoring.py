@@ -1,0 +1,56 @@
+"""The command with --model: it fits nothing, and adds predictions to new rows."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from ..api.destinations import check_destination, ending_of
+from ..api.origin import origin_of
+from ..errors import UsageError, count, printable
+from ..exact.rounding import figure
+from ..files import write_whole
+from ..model.saved import load
+from ..model.scoring import Scored, score
+from ..options import checked_options, flag
+from ..reading.source import Reading
+from ..render.spreadsheet import scored_rows
+from ..report.phrases import share
+
+ENDINGS = (".csv", ".tsv", ".txt", ".json")
+
+
+def score_file(
+    file: str, path: str, given: dict[str, Any], as_json: bool, for_terminal: bool, say: Callable[[str], None]
+) -> Iterator[str]:
+    """Yield what is to be printed, and then say how it went. Nothing is yielded until every row has its answer."""
+    if unused := [name for name in given if name not in (*Reading._fields, "level", "output")]:
+        raise UsageError(f"--model fits nothing, so it cannot go with {flag(unused[0])}. Put the new rows in FILE.")
+    options = checked_options(given)
+    for output in options.output:
+        check_destination(output, "With --model, --output", ENDINGS, origin_of(file))
+    model = load(path)
+    scored = score(model._replace(level=options.level) if "level" in given else model, file, options.reading)
+
+    figures = json.dumps(scored.figures, indent=2, allow_nan=False) + "\n"
+    for output in options.output:
+        write_whole(output, [figures] if ending_of(output) == ".json" else scored_rows(scored, for_terminal=False))
+    if as_json:
+        yield figures
+        return
+    yield from [""] if options.output else scored_rows(scored, for_terminal)
+    say(printable(_summary(scored)))
+
+
+def _summary(scored: Scored) -> str:
+    figures = scored.figures
+    without = figures["without_prediction"]
+    line = f"Scored {count(figures['rows'], 'row')}; {without:,} got no prediction" + " (see the note column)" * bool(
+        without
+    )
+    for own in filter(None, [figures.get("original"), figures]):
+        if own["compared"]:
+            scores = f"RMSE = {figure(own['rmse'])}, R^2 = {share(own['r2'])}"
+            line += f". For {own['target']}, on {count(own['compared'], 'row')}: {scores}"
+    return line + "."

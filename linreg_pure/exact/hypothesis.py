@@ -1,0 +1,54 @@
+"""How far are some of the weights from zero, taken together?"""
+
+from __future__ import annotations
+
+from fractions import Fraction
+
+from ..textbook.matrix import dot, times
+from .elimination import reduce
+from .fit import ALIAS_SHARE, ZERO, Fit, shares_in_alias
+from .scaled import from_ratios
+from .symmetric import Ints, Symmetric
+
+
+def distance_from_zero(fit: Fit, V: Symmetric, names: list[str]) -> tuple[Fraction, int] | None:
+    """Return w^T V^-1 w over these terms, and its degrees of freedom. There is none if V has no inverse.
+
+    With V = (X^T X)^-1, this is how much the SSE would rise without the terms. But then an aliased
+    term could come back in, and do the work of those that had explained it. That part does not count.
+    """
+    tested = [name for name in names if name in fit.weights]
+    stand_ins = [
+        {name: fit.aliases[aliased][name] for name in shares_in_alias(fit, aliased)}
+        for aliased in fit.aliases
+        if aliased not in names
+    ]
+    V = V.cut(tested)
+    vectors = [
+        from_ratios(vector.get(name, 0) / unit for name, unit in zip(tested, V.units))
+        for vector in (*stand_ins, fit.weights)
+    ]
+    products, scale, rank = _products_under_inverse(
+        V.ints, [vector.ints for vector in vectors], V.bits, Fraction(2**24, 2**V.bits)
+    )
+    if rank < len(tested):
+        return None
+    *among_stand_ins, (*with_w, whole) = products
+    [[done_by_stand_ins]], own_scale, returned = _products_under_inverse(
+        among_stand_ins, [with_w], V.bits, ALIAS_SHARE**2
+    )
+    left = fit.unless_rounding(whole - done_by_stand_ins * own_scale, Fraction(whole))
+    return max(left, ZERO) * scale * vectors[-1].unit ** 2 / V.unit, rank - returned
+
+
+def _products_under_inverse(A: Ints, vectors: Ints, resolution: int, least: Fraction) -> tuple[Ints, Fraction, int]:
+    """Return a^T A^-1 b for each pair of vectors, as whole numbers and their unit, and the rank of A.
+
+    A column of A counts only if more than the share `least` of its diagonal is left.
+    """
+    floors = [least * abs(row[j]) for j, row in enumerate(A)]
+    kept, right, exponents, bits, _ = reduce(A, floors, resolution, lost=0)
+    top, inverse = max(exponents, default=0), [right[j] for j in kept]
+    scaled = [[value << top - e for value, e in zip(vector, exponents)] for vector in vectors]
+    solved = [times(inverse, vector) for vector in scaled]
+    return [[dot([a[j] for j in kept], b) for b in solved] for a in scaled], Fraction(1, 1 << bits + 2 * top), len(kept)

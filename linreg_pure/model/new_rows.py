@@ -1,0 +1,145 @@
+"""New cells, read in the formats of the fitted ones. A cell that does not fit costs only its own row."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ..errors import RegressionError, listing, quote
+from ..exact.design import Design
+from ..exact.rounding import nearest_float
+from ..prepare.encode import encode, fill_gaps
+from ..prepare.evaluate import as_category
+from ..reading import dates
+from ..reading.cells import GAPS, other_mark, tidy
+from ..reading.columns import BLANK_LEVEL, Column, read_column, shown
+from ..reading.formats import DATE, LABEL, NUMBER, Format, Survey, reads_both_ways
+from ..reading.levels import matching_level, merged_spellings
+from ..reading.sheet import Cells, Sheet, Text
+from ..reading.source import Reading
+from ..reading.table import matching
+from .model import Model
+
+USUAL_MARKS = {",": ".", ";": ","}  # for each separator
+
+
+class Remarks:
+    """Notes by row. Each starts with our own words, so that none can start a spreadsheet formula."""
+
+    def __init__(self) -> None:
+        self.notes: dict[int, list[str]] = defaultdict(list)
+        self.unanswered: set[int] = set()
+        self.filled: dict[str, list[int]] = {}  # each column's rows with a gap
+
+    def warn(self, rows: Iterable[int], note: str) -> None:
+        for row in rows:
+            if row not in self.unanswered:
+                self.notes[row].append(note)
+
+    def refuse(self, rows: Iterable[int], reason: str) -> None:
+        fresh = [row for row in rows if row not in self.unanswered]
+        self.unanswered.update(fresh)
+        self.notes.update((row, [f"no prediction: {reason}"]) for row in fresh)
+
+
+class NewRows(NamedTuple):
+    columns: dict[str, Column]  # as they were read
+    X: Design
+    remarks: Remarks
+
+
+def read_new_rows(model: Model, sheet: Sheet, options: Reading) -> NewRows:
+    encoding, n, remarks = model.encoding, len(sheet.places.numbers), Remarks()
+    columns = {name: read_new_column(model, sheet, name, options) for name in encoding.formula.predictors}
+    ready = dict(columns)
+    for name, column in columns.items():
+        _refuse_strays(column, remarks)
+        if column.kind == LABEL and name not in encoding.levels:
+            ready[name] = merged_spellings(column)
+            remarks.refuse(column.gap_rows(), f"{quote(name)} has a gap")
+    ready.update((factor.name, as_category(factor, ready, n)) for factor in encoding.formula.derived_categories)
+    ready.update((name, _known_labels(ready[name], levels, remarks)) for name, levels in encoding.levels.items())
+    for name in encoding.means:
+        _warn_of_numbers(columns[name], model, remarks)
+    X, undefined = encode(fill_gaps(ready, encoding.means), encoding, n)
+    for factor, rows in undefined.items():
+        remarks.refuse(rows, f"{quote(factor.name)} is undefined")
+    return NewRows(columns, X, remarks)
+
+
+def read_new_column(model: Model, sheet: Sheet, name: str, options: Reading) -> Column:
+    found = matching(name, set(sheet.names))
+    if found is None:
+        have = listing([quote(other) for other in sheet.names])
+        raise RegressionError(f"The model needs a column {quote(name)}, but the new rows have only {have}.")
+    if sheet.names.count(found) > 1:
+        raise RegressionError(f"{sheet.names.count(found)} columns are named {quote(found)}. Give each its own name.")
+    cells = sheet.columns[sheet.names.index(found)]
+    return read_column(name, cells, _format_for(cells, model.formats[name], sheet.separator, options))
+
+
+def _format_for(cells: Cells, saved: Format, separator: str, options: Reading) -> Format:
+    """An option overrules the saved format. The new cells decide only what the fitted ones could not show."""
+    decimal, order = options.decimal or saved.decimal, options.date_order or saved.date_order
+    if isinstance(cells, Text) and saved.kind == NUMBER and not decimal:
+        decimal = "." if separator == "," else Survey(cells, False, (), most_text=sum(map(len, cells))).mark
+    if saved.kind == DATE and not order:
+        orders = dates.possible_orders([date for cell in set(cells.cells()) if (date := dates.parse(tidy(cell)))])
+        order = orders[0] if len(orders) == 1 else ""
+    # Where the fitted numbers were never grouped, 1,250 is a thousand and more only if the new file is of that kind.
+    grouped = saved.grouped or bool(options.decimal) or USUAL_MARKS.get(separator) == decimal
+    kept = {tidy(text).replace(",", ".") for text in options.not_na}
+    gaps = [text for text in (*saved.gaps, *options.na) if text.replace(",", ".") not in kept]
+    return saved._replace(decimal=decimal, grouped=grouped, date_order=order, gaps=gaps)
+
+
+def _refuse_strays(column: Column, remarks: Remarks) -> None:
+    format, other = column.format, other_mark(column.format.decimal or ".")
+    for row, cell in enumerate(column.strays):
+        if not cell:
+            continue
+        advice = ""
+        if format.kind == DATE and dates.is_date(cell):
+            advice = "; --date-order gives the order of its parts"
+        elif (
+            format.kind == NUMBER
+            and reads_both_ways(cell)
+            and format._replace(decimal=other, grouped=True).numeral(cell)
+        ):
+            advice = "; it could have decimals or thousands, and --decimal says which"
+        elif format.kind == NUMBER and format._replace(decimal=other).numeral(cell):
+            advice = f"; if that is how the new numbers are written, add --decimal {other}"
+        remarks.refuse([row], f"cannot read {quote(cell)} in {quote(column.name)}{advice}")
+
+
+def _warn_of_numbers(column: Column, model: Model, remarks: Remarks) -> None:
+    name = column.name
+    remarks.filled[name] = column.gap_rows()
+    remarks.warn(remarks.filled[name], f"filled the gap in {quote(name)} with its mean, so there is no interval")
+    low, high = model.ranges[name]
+    least, most = math.ceil(low / column.unit), math.floor(high / column.unit)
+    beyond = [row for row, value in enumerate(column.values) if not least <= value <= most and not column.gaps[row]]
+    outside = [
+        row for row in beyond if not nearest_float(low) <= nearest_float(column.numbers.at(row)) <= nearest_float(high)
+    ]
+    remarks.warn(
+        outside,
+        f"outside the range fitted for {quote(name)} ({shown(low, column.format)} to {shown(high, column.format)})",
+    )
+
+
+def _known_labels(column: Column, levels: list[str], remarks: Remarks) -> Column:
+    """Any gap is the level that gaps were given in the fitted rows, if they had one."""
+    gap_texts = GAPS | column.format.gap_texts()
+    gap_levels = [level for level in levels if level == BLANK_LEVEL or level.casefold() in gap_texts]
+    known = {}
+    for label, gap in set(zip(column.values, column.gaps)):
+        stand_in = gap_levels[0] if gap and len(gap_levels) == 1 else None
+        known[label] = matching_level(label, levels, column.format.decimal) or stand_in
+    for row, label in enumerate(column.values):
+        if not known[label]:
+            reason = "has a gap" if column.gaps[row] else f"had no level {quote(label)} in the fitted rows"
+            remarks.refuse([row], f"{quote(column.name)} {reason}")
+    return column._replace(values=[known[label] or levels[0] for label in column.values])

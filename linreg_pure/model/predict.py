@@ -1,0 +1,98 @@
+"""Predict new rows, with intervals, and with a note wherever the answer needs care or there is none."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+from itertools import compress
+from operator import add, not_, sub
+from typing import Any, NamedTuple, Optional
+
+from ..errors import quote
+from ..exact.design import Design
+from ..exact.rounding import nearest_float, root
+from ..exact.scaled import Scaled
+from ..stats.tails import t_critical
+from .model import Model
+from .new_rows import NewRows
+from .original import Interval, can_undo, undone
+
+Floats = list[Optional[float]]
+
+
+class Prediction(NamedTuple):
+    """low and high bound a new row, and mean_low and mean_high the mean of such rows."""
+
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    mean_low: float | None = None
+    mean_high: float | None = None
+    note: str = ""
+    original: Interval | None = None  # in the column's own units, if the target is a transform of it
+
+
+class Predictions(NamedTuple):
+    """The same figures, for many rows."""
+
+    values: Floats
+    lows: Floats
+    highs: Floats
+    mean_lows: Floats
+    mean_highs: Floats
+    notes: list[str]
+    originals: list[Interval | None]
+
+    def rows(self) -> list[Prediction]:
+        return list(map(Prediction, *self))
+
+
+def predict(model: Model, new: NewRows, intervals: bool = True) -> Predictions:
+    _, X, remarks = new
+    for term, alias in model.aliases.items():
+        reason = f"in the fitted rows {quote(term)} followed from the other terms, and here it does not"
+        unused = remarks.filled.get(term, ())  # the model does not use this term, so its gaps do no harm
+        remarks.refuse(set(_beyond(X.predict(alias.weights), alias.tolerance)).difference(unused), reason)
+
+    values = X.predict(model.weights).floats(model.zero)
+    figures: list[list[Any]] = [list(values)]
+    for reach in reaches(model, X) if intervals else ():
+        figures += [list(map(sub, values, reach)), list(map(add, values, reach))]
+    for own in figures[:3]:
+        endless = compress(range(X.n), map(not_, map(math.isfinite, own)))
+        remarks.refuse(endless, "the result is outside the range of a float")
+    figures += [[None] * X.n for _ in range(5 - len(figures))]
+
+    for row in remarks.unanswered:
+        figures[0][row] = None
+    for row in remarks.unanswered.union(*remarks.filled.values()):  # a filled value would make an interval false
+        for own in figures[1:]:
+            own[row] = None
+    notes = [""] * X.n
+    for row, sentences in remarks.notes.items():
+        notes[row] = "; ".join(sentences)
+    target = model.encoding.formula.target
+    originals: list[Interval | None] = [None] * X.n
+    if intervals and can_undo(target):
+        originals = [undone(target, *own) for own in zip(*figures[:3])]
+    value, low, high, mean_low, mean_high = figures
+    return Predictions(value, low, high, mean_low, mean_high, notes, originals)
+
+
+def _beyond(numbers: Scaled, limit: Fraction) -> list[int]:
+    whole = limit // numbers.unit
+    return [row for row, value in enumerate(numbers.ints) if abs(value) > whole]
+
+
+def reaches(model: Model, X: Design) -> list[list[float]]:
+    """Return how far the interval goes each way: for a new row, and for the mean. There may be neither.
+
+    The mean of rows like x has variance x^T C x, and a single new row has s^2 more.
+    """
+    if not model.covariance:
+        return []
+    variance = model.variance or Fraction(1)  # dividing by it keeps the squares within a float's range
+    ints, unit = X.quadratic(model.covariance.matrix)
+    shares = Scaled(ints, unit / variance).floats()
+    reach = t_critical(model.covariance.df, model.level) * nearest_float(root(model.variance or 0))
+    return [[reach * math.sqrt(abs(share + own)) for share in shares] for own in (1, 0)]

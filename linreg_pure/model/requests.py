@@ -1,0 +1,164 @@
+"""Single values, as people type them: --predict for a row, and --inverse for a target."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from ..errors import RegressionError, UsageError, listing, quote, suggestion
+from ..exact.design import INTERCEPT, Design, block_of, block_of_ones
+from ..exact.rounding import to_float
+from ..exact.scaled import from_ratios
+from ..prepare.evaluate import evaluate
+from ..reading.cells import other_mark, read_number
+from ..reading.formats import NUMBER, Format
+from ..reading.levels import matching_level
+from ..reading.sheet import Sheet
+from ..reading.source import Reading as ReadingOptions
+from ..reading.table import find, matching
+from ..reading.values import as_mapping, sheet_of_values
+from ..stats.tails import t_critical
+from .model import Model
+from .new_rows import read_new_column, read_new_rows
+from .original import Interval, can_undo, undone
+from .predict import Prediction, predict, reaches
+
+
+class Answer(NamedTuple):
+    asked: str
+    row: dict[str, Fraction]  # what was asked, as a row of X
+    prediction: Prediction
+
+
+class Reading(NamedTuple):
+    """The x at which the line has a given y."""
+
+    asked: str
+    x: Interval
+    note: str
+
+
+def as_record(model: Model, row: Any) -> Mapping[str, Any]:
+    """Return a row with names. A model of one predictor takes a bare value too."""
+    predictors, named = model.encoding.formula.predictors, as_mapping(row)
+    if named is not None:
+        return named or {"": ""}
+    if isinstance(row, (list, tuple)):
+        if len(row) != 1:
+            raise UsageError(f"Each row must be a dict, with values for {listing(list(map(quote, predictors)))}.")
+        [row] = row
+    if len(predictors) != 1:
+        example = ",".join(f"{name}=..." for name in predictors[:3]) + ",..." * (len(predictors) > 3)
+        raise UsageError(f"The model has {len(predictors)} predictors, so name each value, as in {quote(example)}.")
+    return {predictors[0]: row}
+
+
+def answer(model: Model, request: Any) -> Answer:
+    """Answer one --predict."""
+    formula = model.encoding.formula
+    predictors = formula.predictors
+    asked = as_record(
+        model, _named_values(request, predictors) if isinstance(request, str) and "=" in request else request
+    )
+    for name in map(str, asked):
+        if matching(name, formula.target.columns) and not matching(name, predictors):
+            raise UsageError(f"{quote(name)} is the target. To find the x that gives a value of it, use --inverse.")
+    record = {find(str(name), predictors): value for name, value in asked.items() if name != ""}
+    if absent := [quote(name) for name in predictors if name not in record]:
+        raise UsageError(f"--predict needs a value for {listing(absent)}. For a number, a blank value takes the mean.")
+
+    lenient, sheet = _as_typed(model, record)
+    new = read_new_rows(lenient, sheet, ReadingOptions())
+    [prediction] = predict(model, new).rows()
+    if prediction.value is None:
+        advice = [
+            f" {suggestion(str(record[name]), levels)}"
+            for name, levels in model.encoding.levels.items()
+            if name in record and not matching_level(str(record[name]), levels, model.formats[name].decimal)
+        ]
+        note = prediction.note.replace("and --decimal says which", "so write it without grouping")
+        raise RegressionError(f"--predict has {note}.{''.join(advice[:1])}")
+    return Answer(", ".join(f"{name} = {record[name]}" for name in predictors), new.X.row(0), prediction)
+
+
+def _as_typed(model: Model, record: Mapping[str, Any]) -> tuple[Model, Sheet]:
+    """A typed number may leave out its unit, and may use the other decimal mark where that leaves no doubt."""
+
+    def lenient(format: Format, value: Any) -> Format:
+        decimal = format.decimal or "."
+        if isinstance(value, str) and not read_number(value, decimal):
+            decimal = other_mark(decimal)
+        return format._replace(decimal=decimal, units=(*format.units, "")) if format.kind == NUMBER else format
+
+    formats = {name: lenient(model.formats[name], value) for name, value in record.items()}
+    return model._replace(formats=formats), sheet_of_values([record or {"": ""}])
+
+
+def _named_values(text: str, names: list[str]) -> dict[str, str]:
+    """Split a=1,b=2. A comma ends a value only where a name follows, since names and values may hold commas.
+
+    >>> _named_values("area=1,200,zone, old=north", ["area", "zone, old"])
+    {'area': '1,200', 'zone, old': 'north'}
+    """
+    name, *middles, last = text.split("=")
+    values, value = {}, ""
+    for middle in middles:
+        cuts = [i for i, character in enumerate(middle) if character == ","]
+        if not cuts:
+            value += middle + "="
+            continue
+        cut = next((i for i in cuts if matching(middle[i + 1 :], names)), cuts[-1])
+        values[name] = (value + middle[:cut]).strip()
+        name, value = middle[cut + 1 :], ""
+    return {**values, name: (value + last).strip()}
+
+
+def read_backwards(model: Model, request: Any) -> Reading:
+    """Answer one --inverse: x = (y - c) / m. Its interval is that of a new row at this x, divided by the slope."""
+    formula, terms = model.encoding.formula, [name for name in model.weights if name != INTERCEPT]
+    factor = formula.factors[0] if len(formula.factors) == 1 else None
+    if not factor or terms != [factor.name] or (factor.arguments and not can_undo(factor)):
+        raise UsageError(
+            "--inverse needs a line: one numerical predictor, and one term for it. Choose it with --features."
+        )
+    m, c = model.weights[factor.name], model.weights.get(INTERCEPT, 0)
+    if not m:
+        raise RegressionError("The line is flat, so --inverse cannot tell one x from another.")
+
+    y = _typed_target(model, request)
+    x = (y - c) / m
+    X = Design([block_of_ones(1), block_of(factor.name, from_ratios([x]))])
+    ends = [to_float(x + sign * Fraction(reach) / abs(m)) for [reach] in reaches(model, X)[:1] for sign in (-1, 1)]
+    found = undone(factor, to_float(x), *ends)
+    if found.value is None:
+        raise RegressionError(f"No value of {quote(factor.columns[0])} gives {quote(str(request))}.")
+
+    low, high = model.ranges[factor.columns[0]]
+    doubts = ["this is outside the range that was fitted"] * (not float(low) <= found.value <= float(high))
+    if model.covariance:
+        # The interval is an approximation, which is good while the slope's own interval is within about a third of it.
+        reach = Fraction(t_critical(model.covariance.df, model.level))
+        doubts += ["the slope is so uncertain that the true interval is wider"] * (
+            10 * reach**2 * model.covariance.matrix.entry(factor.name, factor.name) > m * m
+        )
+    return Reading(f"{formula.target.columns[0]} = {request}", found, "; ".join(doubts))
+
+
+def _typed_target(model: Model, request: Any) -> Fraction:
+    """Return the model's y for a value in the target column's own units."""
+    target = model.encoding.formula.target
+    if len(target.columns) > 1:
+        raise UsageError("--inverse needs a target that is made from one column.")
+    [name] = target.columns
+    value = (
+        request.partition("=")[2]
+        if isinstance(request, str) and matching(request.partition("=")[0], [name])
+        else request
+    )
+    column = read_new_column(*_as_typed(model, {name: value}), name, ReadingOptions())
+    numbers, unknown = evaluate(target, {name: column}, 1)
+    if 1 in unknown:
+        needs = "a number" if 1 in column.gaps else f"a value for which {target.name} is defined"
+        raise UsageError(f"--inverse must be {needs}, not {quote(str(request))}.")
+    return numbers.at(0)

@@ -1,0 +1,90 @@
+"""NEW.csv --model MODEL.json: a prediction for each row, and how good they are if the file holds the target."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from ..exact.rounding import nearest_float
+from ..exact.scaled import from_binary
+from ..prepare.evaluate import evaluate
+from ..prepare.terms import Expression, column
+from ..reading.formats import NUMBER, Survey
+from ..reading.sheet import Sheet, Text
+from ..reading.source import Reading, Source, load_sheet
+from ..reading.table import matching
+from ..textbook import metrics
+from .model import Model
+from .new_rows import NewRows, read_new_column, read_new_rows
+from .original import can_undo
+from .predict import Predictions, predict
+
+
+class Scored(NamedTuple):
+    sheet: Sheet
+    predictions: Predictions
+    decimal: str  # the new file's mark
+    original: str  # the column whose transform is the target, if it is one
+    figures: dict[str, Any]
+
+
+def load_new_sheet(model: Model, source: Source, options: Reading) -> Sheet:
+    predictors = model.encoding.formula.predictors
+    if options.header is None and not all(re.fullmatch(r"column\d+", name) for name in predictors):
+        options = options._replace(header=True)  # the columns match by name, so there must be names
+    return load_sheet(source, options, lone_name=predictors[0] if len(predictors) == 1 else "")
+
+
+def score(model: Model, source: Source, options: Reading) -> Scored:
+    sheet, target = load_new_sheet(model, source, options), model.encoding.formula.target
+    new = read_new_rows(model, sheet, options)
+    predictions = predict(model, new)
+    rows, original = len(sheet.lines) + len(sheet.aside), target.columns[0] * can_undo(target)
+    figures: dict[str, Any] = {
+        "target": target.name,
+        "rows": rows,
+        "without_prediction": predictions.values.count(None) + len(sheet.aside),
+        **_errors(model, sheet, options, target, predictions.values),
+    }
+    if original:
+        values = [own and own.value for own in predictions.originals]
+        figures["original"] = {"target": original, **_errors(model, sheet, options, column(original), values)}
+    return Scored(sheet, predictions, options.decimal or _decimal_mark(model, sheet, new), original, figures)
+
+
+def _errors(
+    model: Model, sheet: Sheet, options: Reading, target: Expression, predicted: Sequence[Any]
+) -> dict[str, Any]:
+    """Return RMSE and R^2 over the rows that have both a target and a prediction."""
+    rows: list[int] = []
+    if all(sheet.names.count(matching(name, set(sheet.names)) or "") == 1 for name in target.columns):
+        columns = {name: read_new_column(model, sheet, name, options) for name in target.columns}
+        actual, unknown = evaluate(target, columns, len(predicted))
+        rows = [row for row, (gap, value) in enumerate(zip(unknown, predicted)) if not gap and value is not None]
+    if not rows:
+        return {"compared": 0, "rmse": None, "r2": None}
+    y = actual.take(rows)
+    sse, sst = y.squared_distance(from_binary([predicted[row] for row in rows])), y.variation()
+    figures = {"rmse": metrics.rmse(sse, len(rows)), "r2": metrics.r_squared(sse, sst) if sst else None}
+    return {"compared": len(rows), **{name: _finite(value) for name, value in figures.items()}}
+
+
+def _finite(value: Any) -> float | None:
+    return None if value is None or abs(nearest_float(value)) == float("inf") else nearest_float(value)
+
+
+def _decimal_mark(model: Model, sheet: Sheet, new: NewRows) -> str:
+    """Return the mark that the new file shows, or else the one that it was read with."""
+    surveys = [Survey(Text(text[:1]), False, (), most_text=100) for text in sheet.columns]
+    numeric = [
+        survey
+        for survey in surveys
+        if not survey.is_text and 2 * sum(survey.units.values()) >= min(len(sheet.lines), 1000)
+    ]
+    marks = sum((survey.marks for survey in numeric), Counter[str]())
+    if marks or (sheet.separator == "," and not any(survey.both_ways for survey in numeric)):
+        return "," if marks[","] > marks["."] else "."
+    formats = [*(own.format for own in new.columns.values()), *model.formats.values()]
+    return next((format.decimal for format in formats if format.kind == NUMBER and format.decimal), ".")

@@ -1,0 +1,186 @@
+"""The values of an expression, row by row. Sums, products and whole powers are exact."""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from ..errors import UsageError, quote, suggestion
+from ..exact.rounding import written
+from ..exact.scaled import ONE, Scaled, from_binary, from_ratios
+from ..reading import dates
+from ..reading.cells import read_number, tidy
+from ..reading.columns import BLANK_LEVEL, FLIPPED, Column, either, rows_marked
+from ..reading.formats import DATE, LABEL, Format, value_of
+from ..reading.levels import matching_level
+from .terms import COMPARISONS, Expression
+
+Columns = Mapping[str, Column]
+
+EXACT = {"+": Scaled.plus, "-": Scaled.minus, "*": Scaled.times}
+IN_FLOATS: dict[str, Callable[..., float]] = {
+    "log": math.log, "log10": math.log10, "log2": math.log2, "exp": math.exp, "sqrt": math.sqrt,
+    "/": operator.truediv, "^": math.pow,
+}  # fmt: skip
+TESTS = dict(zip(COMPARISONS, (operator.eq, operator.ne, operator.le, operator.ge, operator.lt, operator.gt)))
+CALENDAR_NAMES = {"month": [month[:3] for month in dates.MONTHS], "weekday": dates.WEEKDAYS}
+
+
+class Outcome(NamedTuple):
+    """True is 1 and false is 0."""
+
+    numbers: Scaled
+    unknown: bytes  # 1 for each row that has a gap, or where a function is undefined
+
+
+def evaluate(expression: Expression, columns: Columns, n: int) -> Outcome:
+    operation, arguments, text = expression
+    if operation == "column":
+        if columns[text].kind == LABEL:
+            raise UsageError(f"Arithmetic needs numbers, but {quote(text)} is a category.")
+        return Outcome(columns[text].numbers, columns[text].gaps)
+    if operation == "number":
+        return _constant(value_of(read_number(text, ".")), n)
+    if operation == "text":
+        raise UsageError(f"{quote(text)} is text, so it can only be compared with a category or a date.")
+    if operation in COMPARISONS:
+        return _compared(operation, arguments[0], arguments[1], columns, n)
+    if operation == "is.na":
+        gaps = either([columns[name].gaps for name in expression.columns], n)
+        return Outcome(Scaled(list(gaps), ONE), bytes(n))
+    if operation in ("year", "month", "weekday") and not _is(arguments[0], DATE, columns):
+        raise UsageError(
+            f"{quote(expression.name)} needs a column of dates, and {quote(arguments[0].name)} is not one."
+        )
+
+    inputs = [evaluate(argument, columns, n) for argument in arguments]
+    if operation in ("&", "|", "!"):
+        return _logic(operation, inputs, n)
+    numbers, undefined = _apply(expression, *(own.numbers for own in inputs))
+    return Outcome(numbers, either([undefined, *(own.unknown for own in inputs)], n))
+
+
+def _constant(value: Any, n: int) -> Outcome:
+    [whole], unit = from_ratios([value])
+    return Outcome(Scaled([whole] * n, unit), bytes(n))
+
+
+def _is(expression: Expression, kind: str, columns: Columns) -> bool:
+    return expression.operation == "column" and columns[expression.text].kind == kind
+
+
+def _apply(expression: Expression, a: Scaled, *rest: Scaled) -> tuple[Scaled, bytes]:
+    """Return an operation's numbers, and the rows where it is undefined."""
+    operation, second = expression.operation, expression.arguments[-1]
+    if operation in EXACT:
+        return EXACT[operation](a, *rest), b""
+    if operation in ("()", "minus", "abs"):
+        sign: Any = {"minus": operator.neg, "abs": abs}.get(operation)
+        return Scaled(list(map(sign, a.ints)), a.unit) if sign else a, b""
+    if operation == "^" and (exponent := second.whole_number) is not None and exponent >= 0:
+        return a.power(exponent), b""
+    if operation == "/" and not second.columns and any(rest[0].ints):  # dividing by a constant is exact too
+        return a.times(_constant(1 / rest[0].at(0), len(a.ints)).numbers), b""
+    if operation not in IN_FLOATS:
+        days = {whole: dates.day_of(whole * a.unit) for whole in set(a.ints)}
+        part = {w: day.isoweekday() if operation == "weekday" else getattr(day, operation) for w, day in days.items()}
+        return Scaled(list(map(part.__getitem__, a.ints)), ONE), b""
+
+    def or_nan(*values: float) -> float:
+        try:
+            return IN_FLOATS[operation](*values)
+        except (ValueError, ArithmeticError):
+            return math.nan
+
+    results = list(map(or_nan, *(own.floats() for own in (a, *rest))))
+    defined = bytes(map(math.isfinite, results))
+    return from_binary([value if ok else 0.0 for value, ok in zip(results, defined)]), defined.translate(FLIPPED)
+
+
+def _logic(operation: str, inputs: list[Outcome], n: int) -> Outcome:
+    """One false side settles &, and one true side settles |, even if the other is unknown."""
+    unknown = either([own.unknown for own in inputs], n)
+    if operation == "!":
+        return Outcome(Scaled([int(not value) for value in inputs[0].numbers.ints], ONE), unknown)
+    wanted = operation == "|"
+    settled = either(
+        [bytes(bool(v) == wanted and not gap for v, gap in zip(o.numbers.ints, o.unknown)) for o in inputs], n
+    )
+    values = settled if wanted else settled.translate(FLIPPED)
+    return Outcome(Scaled(list(values), ONE), bytes(map(operator.gt, unknown, settled)))
+
+
+def _compared(operation: str, left: Expression, right: Expression, columns: Columns, n: int) -> Outcome:
+    a: Any
+    b: Any
+    if _is(left, LABEL, columns) or _is(right, LABEL, columns):
+        if operation not in ("==", "!="):
+            raise UsageError(
+                f"A category can be compared only with == or !=, not as in {quote(left.name + operation + right.name)}."
+            )
+        a, b = _labels(left, right, columns, n), _labels(right, left, columns, n)
+        unknown = either([columns[name].gaps for name in (*left.columns, *right.columns)], n)
+    else:
+        (a, a_unknown), (b, b_unknown) = _beside(left, right, columns, n), _beside(right, left, columns, n)
+        unknown = either([a_unknown, b_unknown], n)
+        # A function or a float from Python holds 0.1 only as nearly as a float can, so decimals compare as floats.
+        a, b = (a.ints, b.ints) if a.unit == b.unit == 1 else (a.floats(), b.floats())
+    return Outcome(Scaled(list(map(int, map(TESTS[operation], a, b))), ONE), unknown)
+
+
+def _labels(side: Expression, other: Expression, columns: Columns, n: int) -> Any:
+    if _is(side, LABEL, columns):
+        return columns[side.text].values
+    if side.operation not in ("text", "number"):
+        raise UsageError(f"{quote(other.text)} is a category, so compare it with a label in quotes.")
+    column = columns[other.text]
+    return [matching_level(tidy(side.text), list(set(column.values)), column.format.decimal)] * n
+
+
+def _beside(side: Expression, other: Expression, columns: Columns, n: int) -> Outcome:
+    """Evaluate one side of a comparison. Text may be a date, a month or a day of the week, as the other side is."""
+    if side.operation == "text" and other.operation in CALENDAR_NAMES:
+        names = CALENDAR_NAMES[other.operation]
+        if side.text[:3].title() not in names:
+            raise UsageError(f"There is no {other.operation} {quote(side.text)}. {suggestion(side.text, names)}")
+        return _constant(names.index(side.text[:3].title()) + 1, n)
+    if not side.columns and _is(other, DATE, columns):
+        format, date = columns[other.text].format, dates.parse(side.text or side.name)
+        days = date and date.days(format.date_order, format.first_year)
+        if days is None:
+            raise UsageError(
+                f"{quote(other.text)} holds dates, so compare it with one such as '2024-01-31', or use year()."
+            )
+        return _constant(days, n)
+    return evaluate(side, columns, n)
+
+
+def check_labels(expression: Expression, columns: Columns) -> None:
+    """A comparison with a label that no row has is a slip, which would otherwise just match nothing."""
+    for part in (part for part in expression.parts() if part.operation in COMPARISONS):
+        for side, other in (part.arguments, part.arguments[::-1]):
+            if _is(other, LABEL, columns) and side.operation in ("text", "number"):
+                levels = sorted(set(columns[other.text].values))
+                if not matching_level(tidy(side.text), levels, columns[other.text].format.decimal):
+                    raise UsageError(
+                        f"{quote(other.text)} has no level {quote(side.text)}. {suggestion(side.text, levels)}"
+                    )
+
+
+def undefined_rows(expression: Expression, outcome: Outcome, columns: Columns) -> list[int]:
+    """Return the rows that have no value although they have no gap."""
+    if 1 not in outcome.unknown or not expression.arguments:
+        return []
+    gaps = either([columns[name].gaps for name in expression.columns], len(outcome.unknown))
+    return [row for row in rows_marked(outcome.unknown) if not gaps[row]]
+
+
+def as_category(factor: Expression, columns: Columns, n: int) -> Column:
+    """Return the labels of a factor such as month(day), or C(year(day))."""
+    (ints, unit), unknown = evaluate(factor, columns, n)
+    names = CALENDAR_NAMES.get(factor.operation, [])
+    label = {whole: names[whole - 1] if names else written(whole * unit, 15) for whole in set(ints)}
+    labels = [BLANK_LEVEL if gap else label[whole] for whole, gap in zip(ints, unknown)]
+    return Column(factor.name, Format(LABEL), labels, unknown, levels=names)

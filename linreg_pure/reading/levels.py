@@ -1,0 +1,67 @@
+"""When are two labels the same level, and in what order do levels come?"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from ..errors import quote
+from .cells import plain
+from .columns import Column
+from .formats import typed_value
+
+
+def sorted_levels(column: Column) -> list[str]:
+    """Return the levels in the column's own order if it has one, or else by value, or else by their letters."""
+    keys, place = _keys(column), {level: i for i, level in enumerate(column.levels)}
+    return sorted(keys, key=lambda label: (place.get(label, len(place)), keys[label], label))
+
+
+def merged_spellings(column: Column) -> Column:
+    """Make one level of labels that differ only in case, or that are the same number."""
+    keys, known = _keys(column), set(column.each_known()) if 1 in column.gaps else None
+    if len(set(keys.values())) == len(keys) or len({keys[label] for label in known or keys}) == 1 < len(known or keys):
+        return column  # with one level left, as for AA, Aa and aa, the case must be what matters
+    spellings: dict[object, list[str]] = {}
+    for label, _ in Counter(column.values).most_common():
+        spellings.setdefault(keys[label], []).append(label)
+    merged = [
+        f"{quote(other)} as {quote(usual)} ({column.name})" for usual, *others in spellings.values() for other in others
+    ]
+    usual = {label: spellings[key][0] for label, key in keys.items()}
+    column = column._replace(values=list(map(usual.__getitem__, column.values)))
+    return column.noting("Merged other spellings of a label", merged)
+
+
+def _keys(column: Column) -> dict[str, tuple[int, Any]]:
+    """Return what orders and identifies each label: its value if all are numbers, or else its letters."""
+    labels = set(column.values)
+    values: dict[str, Fraction] = {}
+    for label in set(column.each_known()) if 1 in column.gaps else labels:
+        value = typed_value(label, column.format.decimal)
+        if value is None:
+            values = {}
+            break
+        values[label] = value
+    return {label: (0, values[label]) if label in values else (1, _letters(label)) for label in labels}
+
+
+def _letters(label: str) -> str:
+    """Return a label without what varies in typing it: case, full-width forms and a closing full stop."""
+    letters = plain(label).casefold()
+    return letters[:-1] if letters.endswith(".") and letters[-2:-1].isalpha() else letters
+
+
+def matching_level(label: str, levels: Sequence[str], decimal: str) -> str | None:
+    """Return the level that is this label exactly, or else the only one with its letters or its value."""
+    if label in levels:
+        return label
+    letters, value = _letters(label.removeprefix("'")), typed_value(label, decimal)  # ' guards text in a spreadsheet
+    alike = [
+        level
+        for level in levels
+        if _letters(level) == letters or (value is not None and typed_value(level, decimal) == value)
+    ]
+    return alike[0] if len(alike) == 1 else None

@@ -1,0 +1,101 @@
+"""Rows and columns from Python. Numbers, dates and categories keep their types, and only text is read as text."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from decimal import Decimal
+from numbers import Real
+from operator import itemgetter, ne
+from typing import Any
+
+from ..errors import RegressionError, count, quote
+from ..exact.given import as_list
+from .cells import is_gap_among_numbers
+from .formats import DATE, LABEL, NUMBER
+from .sheet import Cells, Sheet, Values, as_cell, text_of
+
+
+def sheet_of_values(data: Any) -> Sheet:
+    """Take a data frame, a dict of columns, or rows that know their names."""
+    if hasattr(data, "items") and (hasattr(data, "columns") or isinstance(data, Mapping)):
+        columns = list(data.items())
+    elif hasattr(data, "columns"):
+        columns = [(name, data[name]) for name in data.columns]
+    else:
+        columns = _columns_of_rows(as_list(data, "The data"))
+    if not columns:
+        raise RegressionError("The data is empty.")
+
+    sheet = Sheet([as_cell(name) for name, _ in columns], place="row")
+    items = [as_list(column, f"The column {quote(str(name))}") for name, column in columns]
+    for name, own in zip(sheet.names, items):
+        if len(own) != len(items[0]):
+            sizes = f"{quote(name)} has {count(len(own), 'value')} and {quote(sheet.names[0])} has {len(items[0]):,}"
+            raise RegressionError(f"The columns must have one length, but {sizes}.")
+    sheet.columns = [_cells(own, _declared_levels(column)) for own, (_, column) in zip(items, columns)]
+    sheet.places = sheet.places._replace(numbers=range(1, len(items[0]) + 1))
+    return sheet
+
+
+def as_mapping(row: Any) -> Mapping[Any, Any] | None:
+    """Return a dict, a named tuple or a database's row as a mapping, and anything else as None."""
+    if isinstance(row, Mapping):
+        return row
+    return dict(zip(row._fields, row)) if hasattr(row, "_fields") else dict(row) if hasattr(row, "keys") else None
+
+
+def _columns_of_rows(rows: Sequence[Any]) -> list[tuple[Any, Any]]:
+    if set(map(type, rows)) != {dict}:
+        rows = list(map(as_mapping, rows))
+        if None in rows:
+            raise RegressionError("The data must be a path, a data frame, a dict of lists or a list of dicts.")
+    try:
+        if rows and max(map(len, rows)) == len(rows[0]):
+            return [(key, list(map(itemgetter(key), rows))) for key in rows[0]]
+    except KeyError:
+        pass
+    return [(key, [row.get(key) for row in rows]) for key in dict.fromkeys(key for row in rows for key in row)]
+
+
+def _declared_levels(column: Any) -> list[str] | None:
+    """Return the levels of a categorical column of pandas or polars."""
+    dtype = getattr(column, "dtype", None)
+    if not type(dtype).__name__.startswith(("Categorical", "Enum")):
+        return None
+    levels = getattr(dtype, "categories", None)
+    return list(map(as_cell, as_list(levels, "The levels"))) if hasattr(levels, "to_list") else []
+
+
+def _cells(items: Sequence[Any], levels: list[str] | None) -> Cells:
+    types = set(map(type, items))
+    if types == {str} and levels is None:
+        return text_of([item.replace("\0", "\\x00") for item in items])
+    if not types <= {int, float} or any(map(ne, items, items)):
+        items = [None if _is_gap(item) else item for item in items]
+        types = set(map(type, items)) - {type(None)}
+    if levels is not None or any(kind.__name__ in ("bool", "bool_") for kind in types):
+        return Values(items, LABEL, levels or ())
+    for kind, classes in ((NUMBER, (Real, Decimal)), (DATE, (date,))):
+        if all(issubclass(own, (*classes, str)) for own in types) and any(issubclass(own, classes) for own in types):
+            if not any(issubclass(own, str) for own in types):
+                return Values(items, kind)
+            if all(is_gap_among_numbers(item) for item in items if isinstance(item, str)):
+                return Values([None if isinstance(item, str) else item for item in items], kind)
+    return text_of(list(map(_beside_text, items)))
+
+
+def _is_gap(item: Any) -> bool:
+    """NaN and NaT are not equal to themselves, and pandas' NA will not say."""
+    try:
+        return bool(item != item)
+    except (TypeError, ArithmeticError):
+        return True
+    except ValueError:  # an array, which is a label like any other object
+        return False
+
+
+def _beside_text(item: Any) -> str:
+    """A float among text is written so that its point cannot be taken for the grouping of thousands."""
+    cell = as_cell(item)
+    return cell + "0" if isinstance(item, float) and cell[-4:-3] == "." and "e" not in cell else cell

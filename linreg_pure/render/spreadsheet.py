@@ -1,0 +1,105 @@
+"""CSV that a spreadsheet opens rightly: in the dialect that the user's own file has, and with no text as a formula."""
+
+from __future__ import annotations
+
+import csv
+import heapq
+import io
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
+
+from ..errors import printable
+from ..reading.cells import is_number, plain, shape_of
+from ..reading.records import BATCH
+from ..reading.separator import NO_SEPARATOR
+from ..reading.sheet import Sheet, Text, cells_of
+
+if TYPE_CHECKING:
+    from ..model.scoring import Scored
+
+BYTE_ORDER_MARK = "\ufeff"
+NOT_DATA = "no prediction: not a row of data"
+
+
+def guarded(cell: str) -> str:
+    """Put an apostrophe before text that a spreadsheet would run as a formula.
+
+    >>> guarded("=1+1"), guarded("-2.5"), guarded("-")
+    ("'=1+1", '-2.5', '-')
+    """
+    start = plain(cell).lstrip()
+    runs = start.startswith(("=", "@", "+", "-")) and start.rstrip() not in "+-" and not is_number(cell)
+    return "'" + cell if runs or (cell.startswith(("\t", "\r")) and start and not is_number(cell)) else cell
+
+
+def _guarded_column(text: Text) -> Iterator[str]:
+    """A chunk of plain numbers needs no look at each cell."""
+    for chunk in text:
+        shape = shape_of(chunk)
+        is_plain = not shape.replace(b"\0-1", b"\0").translate(None, b"1.\0")
+        yield from cells_of(chunk) if is_plain else map(guarded, cells_of(chunk))
+
+
+def _figures(column: Iterable[Any], decimal: str) -> Iterable[Any]:
+    return column if decimal != "," else (value if value is None else str(value).replace(".", ",") for value in column)
+
+
+def table(columns: Mapping[str, Sequence[Any]], separator: str, decimal: str) -> Iterator[str]:
+    """Yield named columns of text or of numbers, at full precision."""
+    cells = [
+        map(guarded, own) if own and isinstance(own[0], str) else _figures(own, decimal) for own in columns.values()
+    ]
+    # Without the mark, Excel takes UTF-8 for the computer's own code page. Plain ASCII needs none.
+    is_ascii = all(cell.isascii() for own in columns.values() if own and isinstance(own[0], str) for cell in own)
+    yield "" if is_ascii else BYTE_ORDER_MARK
+    yield from _written(chain([list(columns)], zip(*cells)), separator)
+
+
+def scored_rows(scored: Scored, for_terminal: bool) -> Iterator[str]:
+    """Yield the new file's rows, all of them and in order, with the predictions beside them."""
+    sheet, predictions, decimal = scored.sheet, scored.predictions, scored.decimal
+    added: dict[str, Iterable[Any]] = {}
+    if scored.original:
+        for i, prefix in enumerate(("predicted", "low", "high")):
+            added[f"{prefix}_{scored.original}"] = [own and own[i] for own in predictions.originals]
+    added.update(prediction=predictions.values, low=predictions.lows, high=predictions.highs)
+
+    figures = (_figures(column, decimal) for column in added.values())
+    rows: Iterable[Sequence[Any]] = zip(*map(_guarded_column, sheet.columns), *figures, predictions.notes)
+    if sheet.aside:
+        width, blanks = len(sheet.names), [None] * len(added)
+        aside = [
+            (line, (*map(guarded, _to_width(row, width, sheet.separator)), *blanks, NOT_DATA))
+            for line, row in sorted(sheet.aside.items())
+        ]
+        rows = map(itemgetter(1), heapq.merge(zip(sheet.lines, rows), aside, key=itemgetter(0)))
+    rows = chain([[*map(guarded, _header(sheet, [*added, "note"]))]], rows)
+    if for_terminal:
+        rows = ([printable(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    yield BYTE_ORDER_MARK * (sheet.has_byte_order_mark and not for_terminal)
+    yield from _written(rows, (";" if decimal == "," else ",") if sheet.separator == NO_SEPARATOR else sheet.separator)
+
+
+def _header(sheet: Sheet, added: list[str]) -> list[str]:
+    """Return all the names. An input column with an added one's name is marked, so that each name is found once."""
+    names = list(sheet.header if sheet.has_header else sheet.names)
+    for j, name in enumerate(sheet.names):
+        while name in added or (name != sheet.names[j] and name in sheet.names):
+            names[j] = name = name + "_input"
+    return names + added
+
+
+def _to_width(row: list[str], width: int, separator: str) -> list[str]:
+    return [*row[: width - 1], separator.join(row[width - 1 :]), *[""] * width][:width]
+
+
+def _written(rows: Iterable[Sequence[Any]], separator: str) -> Iterator[str]:
+    if separator == " ":  # between spaces, an empty cell would vanish
+        rows = (["NA" if cell in ("", None) else cell for cell in row] for row in rows)
+    rows = iter(rows)
+    while batch := list(islice(rows, BATCH)):
+        text = io.StringIO()
+        csv.writer(text, delimiter=separator).writerows(batch)
+        yield text.getvalue()

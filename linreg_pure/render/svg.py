@@ -1,0 +1,183 @@
+"""Charts as SVG. Text takes the page's own colour, and the other colours suit a light or a dark page."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterable
+from fractions import Fraction
+from html import escape
+
+from ..errors import printable
+from ..report.blocks import Chart, Curve, Ranges, Span
+from ..report.phrases import shortened
+from .axis import LONGEST_LABEL, axis_for
+from .plot import COLUMNS, density_labels, density_limits
+
+WIDTH = 420  # near a phone's width, so that the text stays legible there
+LETTER = 6.8  # the width of a digit
+POINTS, LINE = "#3380c4", "#d9662b"
+MOST_POINTS = 2000  # beyond this, points that fall together are drawn once, darker
+GRAIN = 3  # the side of a square in which they do
+
+
+class _Scale:
+    """An axis of the ASCII plots, stretched over so many units of the picture."""
+
+    def __init__(self, span: Span, cells: int, spacing: int, name: str, are_dates: bool = False) -> None:
+        self.axis = axis_for(span, cells, spacing)
+        self.labels, self.name = self.axis.labels(shortened(printable(name), 48), are_dates)
+
+    def between(self, start: float, end: float) -> None:
+        margin = (end - start) * 0.03
+        self.start, self.step = start + margin, (end - start - 2 * margin) / max(self.axis.length - 1, 1)
+
+    def __call__(self, value: Fraction | float) -> float:
+        return self.start + self.step * self.axis.place(Fraction(value))
+
+
+def chart(block: Chart) -> str:
+    across = _Scale(block.x.span, COLUMNS, LONGEST_LABEL + 1, block.x.name, block.x.are_dates)
+    up = _Scale(block.y.span, 48, 7, block.y.name, block.y.are_dates)
+    left, right, top, bottom = 12 + LETTER * max([2, *map(len, up.labels.values())]), WIDTH - 16, 26, 256
+    across.between(left, right)
+    up.between(bottom, top)
+
+    parts = [_text(0, 13, up.name), *_x_axis(across, left, right, top, bottom)]
+    for value, label in up.labels.items():
+        parts += [_rule(f"M{left:.1f} {up(value):.1f}H{right}"), _text(left - 6, up(value) + 4, label, "end")]
+    drawn, legend = _points(block, across, up)
+    if block.curve:
+        band, line = _curve(block.curve, across, up)
+        # The inner picture clips a curve that leaves the frame. The line goes over a cloud, but under a few points.
+        frame = f'x="{left:.0f}" y="{top}" width="{right - left:.0f}" height="{bottom - top}"'
+        view = f"{left:.0f} {top} {right - left:.0f} {bottom - top}"
+        clipped = f'<svg {frame} viewBox="{view}">{band}{line}</svg>'
+        drawn = drawn + clipped if len(block.x.numbers.ints) > MOST_POINTS else clipped + drawn
+        legend.append((f'<path d="M-6 0h12" stroke="{LINE}" stroke-width="2"/>', block.curve.name))
+        legend += [
+            (f'<path d="M-6 0h12" stroke="{LINE}" stroke-width="10" opacity=".2"/>', block.curve.band_name)
+        ] * bool(band)
+    parts.append(drawn)
+    if block.mark:
+        cross = '<path d="M-5 0h10M0 -5v10" stroke="currentColor" stroke-width="1.8"/>'
+        parts.append(_at(across(block.mark[0]), up(block.mark[1]), cross))
+        legend.append((cross, block.mark[2]))
+    parts += _point_labels(
+        [(across(block.x.numbers.at(i)), up(block.y.numbers.at(i)), text) for i, text in block.labels]
+    )
+
+    x, y = 8.0, bottom + 56
+    for symbol, name in legend:
+        if x + 12 + LETTER * len(name) > WIDTH:
+            x, y = 8, y + 18
+        parts += [_at(x, y - 4, symbol), _text(x + 11, y, name)]
+        x += 26 + LETTER * len(name)
+    return _picture(block.title, y + 8, parts)
+
+
+def ranges(block: Ranges) -> str:
+    ends = [Fraction(end) for _, low, _, high in block.rows for end in (low, high, 0)]
+    names = [shortened(printable(name), 26) for name, *_ in block.rows]
+    left, right, bottom = 12 + LETTER * max(map(len, names)), WIDTH - 16, 8 + 20 * len(names)
+    across = _Scale((min(ends), max(ends)), COLUMNS, round(LETTER * 7.5 * COLUMNS / (right - left)), block.axis_name)
+    across.between(left, right)
+    parts = [
+        *_x_axis(across, left, right, 0, bottom),
+        f'<path d="M{across(0):.1f} 0V{bottom}" stroke="currentColor" opacity=".6"/>',
+    ]
+    for i, (name, (_, low, estimate, high)) in enumerate(zip(names, block.rows)):
+        y = 14 + 20 * i
+        parts.append(_text(left - 8, y + 4, name, "end"))
+        parts.append(f'<path d="M{across(low):.1f} {y}H{across(high):.1f}" stroke="{POINTS}" stroke-width="2"/>')
+        parts.append(f'<circle cx="{across(estimate):.1f}" cy="{y}" r="3.2" fill="{POINTS}"/>')
+    return _picture(block.title, bottom + 42, parts)
+
+
+def _x_axis(across: _Scale, left: float, right: float, top: float, bottom: float) -> list[str]:
+    parts = [f'<path d="M{left:.1f} {bottom}H{right}" stroke="currentColor" opacity=".6"/>']
+    for value, label in across.labels.items():
+        middle = min(across(value), WIDTH - LETTER * len(label) / 2)
+        parts += [_rule(f"M{across(value):.1f} {top}V{bottom}"), _text(middle, bottom + 16, label, "middle")]
+    return [*parts, _text(min((left + right) / 2, WIDTH - 3.2 * len(across.name)), bottom + 34, across.name, "middle")]
+
+
+def _points(block: Chart, across: _Scale, up: _Scale) -> tuple[str, list[tuple[str, str]]]:
+    """Return the points, and their part of the legend. However many there are, a lone one is always drawn."""
+    n = len(block.x.numbers.ints)
+    if n <= MOST_POINTS:
+        radius, opacity = (3.6, 0.85) if n <= 100 else (2.6, 0.65) if n <= 500 else (2, 0.5)
+        xs, ys = across.axis.cells(block.x.numbers, 100), up.axis.cells(block.y.numbers, 100)
+        places = ((across.start + x * across.step / 100, up.start + y * up.step / 100) for x, y in zip(xs, ys))
+        circles = "".join(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}"/>' for x, y in places)
+        return f'<g fill="{POINTS}" fill-opacity="{opacity}">{circles}</g>', []
+
+    x_parts, y_parts = (max(1, round(abs(scale.step) / GRAIN)) for scale in (across, up))
+    times = Counter(zip(across.axis.cells(block.x.numbers, x_parts), up.axis.cells(block.y.numbers, y_parts)))
+    limits = density_limits(max(times.values()))
+    layers: list[list[tuple[int, int]]] = [[] for _ in limits]
+    for cell in sorted(times):
+        layers[bisect_left(limits, times[cell])].append(cell)
+    opacities = [0.55 + 0.45 * k / max(len(limits) - 1, 1) for k in range(len(limits))]
+    place = f"translate({across.start:.2f} {up.start:.2f}) scale({across.step / x_parts:.4f} {up.step / y_parts:.4f})"
+    paths = "".join(f'<path opacity="{opacity:.2f}" d="{_dots(cells)}"/>' for opacity, cells in zip(opacities, layers))
+    legend = [
+        (f'<circle r="3.5" fill="{POINTS}" opacity="{opacity:.2f}"/>', label)
+        for opacity, label in zip(opacities, density_labels(limits))
+    ]
+    return f'<g transform="{place}" stroke="{POINTS}" stroke-width="1.2" stroke-linecap="round">{paths}</g>', legend
+
+
+def _dots(cells: list[tuple[int, int]]) -> str:
+    """A line of no length with round ends is a dot. Each is placed from the last, which takes six bytes or so."""
+    return "M0 0" + "".join(f"m{x - a} {y - b}h0" for (a, b), (x, y) in zip([(0, 0), *cells], cells))
+
+
+def _curve(curve: Curve, across: _Scale, up: _Scale) -> tuple[str, str]:
+    """Return the band and the line."""
+    points = [(across(curve.x.at(i)), curve.y.at(i)) for i in range(len(curve.x.ints))]
+
+    def outline(heights: Iterable[tuple[float, Fraction]]) -> str:
+        return " ".join(f"{x:.1f},{up(y):.1f}" for x, y in heights)
+
+    line = f'<polyline points="{outline(points)}" fill="none" stroke="{LINE}" stroke-width="1.4"/>'
+    if not curve.band or max(curve.band) == float("inf"):
+        return "", line
+    above, below = ([(x, y + sign * Fraction(reach)) for (x, y), reach in zip(points, curve.band)] for sign in (1, -1))
+    return f'<polygon points="{outline(above + below[::-1])}" fill="{LINE}" opacity=".2"/>', line
+
+
+def _point_labels(points: list[tuple[float, float, str]]) -> list[str]:
+    """Ring each point, and put its name on the side with more room, clear of the other names."""
+    parts: list[str] = []
+    taken: list[tuple[float, float]] = []
+    for x, y, name in points:
+        side = -1 if x > WIDTH * 0.6 else 1
+        middle = x + side * (9 + 3 * len(name))
+        heights = (y + 4 + 13 * k for k in (0, 1, -1, 2, -2, 3))
+        height = next(
+            (h for h in heights if all(abs(h - b) >= 12 or abs(middle - a) > 6.5 * len(name) for a, b in taken)), y
+        )
+        taken.append((middle, height))
+        parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="5.5" fill="none" stroke="currentColor"/>')
+        parts.append(_text(x + 9 * side, height, name, "end" if side < 0 else "start", ' class="name"'))
+    return parts
+
+
+def _rule(path: str) -> str:
+    return f'<path d="{path}" stroke="currentColor" opacity=".13"/>'
+
+
+def _at(x: float, y: float, symbol: str) -> str:
+    return f'<g transform="translate({x:.1f} {y:.1f})">{symbol}</g>'
+
+
+def _text(x: float, y: float, words: str, anchor: str = "start", more: str = "") -> str:
+    return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"{more}>{escape(printable(words))}</text>'
+
+
+def _picture(title: str, height: float, parts: list[str]) -> str:
+    return (
+        f'<svg viewBox="0 0 {WIDTH} {height:.0f}" role="img" aria-label="{escape(printable(title))}" color="#768089" '
+        f'fill="currentColor" font-family="system-ui,sans-serif" font-size="12">{"".join(parts)}</svg>'
+    )

@@ -1,0 +1,119 @@
+"""Blocks as text, in 80 columns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+
+from ..errors import printable
+from ..report.blocks import GLUE, Block, Chart, Heading, Paragraph, Table, Working
+
+WIDTH = 80
+INDENT = "  "
+# For each role of a paragraph: what stands before a line, and before the rest of it when it wraps.
+PREFIXES = {"": (INDENT, INDENT), "opening": ("", ""), "equation": (INDENT, 3 * INDENT), "items": ("  - ", 2 * INDENT)}
+
+
+def render(blocks: Iterable[Block]) -> str:
+    text = ""
+    for block in blocks:
+        if own := _block(block):
+            text += own + ("\n" if isinstance(block, Heading) else "\n\n")
+    return text.rstrip("\n")
+
+
+def _block(block: Block) -> str:
+    if isinstance(block, Heading):
+        title = printable(block.text)
+        title = title[: _cut(title, WIDTH)]
+        return f"{title}\n{'-' * width(title)}"
+    if isinstance(block, Paragraph):
+        first, rest = PREFIXES[block.role]
+        nested = (INDENT * line.startswith(" ") for line in block.lines)
+        return "\n".join(wrapped(line.lstrip(), first + more, rest + more) for line, more in zip(block.lines, nested))
+    if isinstance(block, Table):
+        caption, footer = (wrapped(text, INDENT) if text else "" for text in (block.caption, block.footer))
+        return "\n".join(filter(None, [caption, table(block.rows, INDENT if block.has_header else 2 * INDENT), footer]))
+    if isinstance(block, Working):
+        return "\n".join(map(chain, block.chains))
+    return chart(block) if isinstance(block, Chart) else ""
+
+
+def chain(stages: Sequence[str]) -> str:
+    """Return a = b = c on one line, or else with each stage on its own."""
+    line = " = ".join(stages)
+    if len(INDENT + line) <= WIDTH:
+        return wrapped(line, INDENT)
+    name = printable(stages[0])
+    under = " " * (len(name) + 3) + "= "
+    return "\n".join(wrapped(stage, under if i else f"  {name} = ") for i, stage in enumerate(stages[1:]))
+
+
+def chart(block: Chart) -> str:
+    from .plot import plot
+
+    y_name, picture, x_name, legend = plot(block)
+    title = [wrapped(block.title)] if block.title else []
+    centred = wrapped(x_name.lstrip(), x_name[: -len(x_name.lstrip()) or None])
+    return "\n".join(
+        line.rstrip() for line in [*title, wrapped(y_name, INDENT), *picture, centred, wrapped(legend, INDENT)]
+    )
+
+
+def width(text: str) -> int:
+    """Return the columns that text takes on a terminal: two for a Chinese character, none for an accent."""
+    if text.isascii():
+        return len(text)
+    from unicodedata import category, east_asian_width
+
+    return sum(0 if category(c) in ("Mn", "Me") else 2 if east_asian_width(c) in "WF" else 1 for c in text)
+
+
+def _cut(text: str, room: int) -> int:
+    """Return how many characters of text fit in so many columns."""
+    size = min(room, len(text))
+    while width(text[:size]) > room:
+        size -= 1
+    return size
+
+
+def wrapped(text: str, first: str = "", rest: str | None = None) -> str:
+    """Return text wrapped to the page, with a prefix on its first line and an indent on the others."""
+    rest = " " * len(first) if rest is None else rest
+    lines, line, fresh = [], first, True
+    for word in text.split(" "):
+        word = printable(word.replace(GLUE, " "))
+        if not fresh and width(line) + 1 + width(word) > WIDTH:
+            lines.append(line)
+            line, fresh = rest, True
+        line += word if fresh else " " + word
+        fresh = False
+        while len(line) > WIDTH or width(line) > WIDTH:
+            size = _cut(line, WIDTH)
+            lines.append(line[:size])
+            line = rest + line[size:]
+    return "\n".join([*lines, line])
+
+
+def table(rows: Sequence[Sequence[str]], indent: str) -> str:
+    """Align rows whose first cell is a name. A long name gets its own line, and a wide table is continued below.
+
+    >>> print(table([["", "n"], ["train", "18"]], indent=""))
+            n
+    train  18
+    """
+    rows = [[printable(cell) for cell in row] for row in rows]
+    sizes = [max(map(width, column)) for column in zip(*rows)]
+    room = WIDTH - len(indent)
+    fitting = 1 + sum(min(sizes[0], 11) + sum(sizes[1 : k + 1]) + 2 * k <= room for k in range(1, len(sizes)))
+    if 1 < fitting < len(sizes):
+        cut = rows[0].index("|", 2) if "|" in rows[0][2:fitting] else fitting  # [A | B] breaks at its bar
+        return table([row[:cut] for row in rows], indent) + "\n\n" + table([[r[0], *r[cut:]] for r in rows], indent)
+    names = min(sizes[0], room - sum(sizes[1:]) - 2 * len(sizes[1:]))
+    lines = []
+    for name, *cells in rows:
+        if width(name) > names:
+            lines.append(wrapped(name, indent))
+            name = ""
+        padded = (" " * (size + 2 - width(cell)) + cell for size, cell in zip(sizes[1:], cells))
+        lines.append((indent + name + " " * (names - width(name)) + "".join(padded)).rstrip())
+    return "\n".join(lines)

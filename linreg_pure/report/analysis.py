@@ -1,0 +1,119 @@
+"""The sections that options add: predictions, readings, the tests of terms, and the comparison of models."""
+
+from __future__ import annotations
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from ..errors import count, listing
+from ..exact.rounding import figure
+from ..exact.sums import Y
+from ..pipeline import Run
+from ..reading.columns import shown
+from ..reading.formats import Format
+from ..stats.tests import Anova
+from .blocks import Block, Heading, Paragraph, Table, sentence, unbroken
+from .phrases import one_decimal, p_clause, p_value, percent, share
+
+if TYPE_CHECKING:
+    from ..stats.comparison import Comparison
+
+
+def _value(value: float | None, format: Format) -> str:
+    return "n/a" if value is None else shown(Fraction(value), format)
+
+
+def _interval(name: str, low: float | None, high: float | None, format: Format) -> list[str]:
+    return [] if low is None else [f"  {name + ':':28} {_value(low, format)} to {_value(high, format)}"]
+
+
+def predictions(run: Run) -> list[Block]:
+    target, level, format = run.plan.formula.target, percent(run.summary.level), run.table.columns[Y].format
+    lines = []
+    for asked, _, p in run.answers:
+        on_its_scale = unbroken(f"{target.name} = {_value(p.value, format)}")
+        if p.original and p.original.value is not None:
+            name, (value, low, high) = target.columns[0], p.original
+            own = run.table.columns[name].format
+            lines.append(f"For {asked}: {unbroken(f'{name} = {_value(value, own)}')}, a median ({on_its_scale})")
+            lines += _interval(f"{level} interval for a new row", low, high, own)
+        else:
+            lines.append(f"For {asked}: {on_its_scale}")
+            lines += _interval(f"{level} interval for a new row", p.low, p.high, format)
+            lines += _interval(f"{level} interval for the mean", p.mean_low, p.mean_high, format)
+        lines += [f"  Take care: {p.note}."] * bool(p.note)
+    for asked, (value, low, high), note in run.readings:
+        [name] = run.plan.formula.predictors
+        own = run.table.columns[name].format
+        lines.append(f"For {asked}, read backwards: " + unbroken(f"{name} = {_value(value, own)}"))
+        lines += _interval(f"{level} interval for one reading", low, high, own)
+        lines += [f"  Take care: {note}."] * bool(note)
+    return [Heading("Prediction"), Paragraph(lines)] if lines else []
+
+
+def anova(run: Run, found: Anova) -> list[Block]:
+    rows = [["term", "df", "sum of squares", "F", "p"]]
+    rows += [[name, f"{t.df:,}", figure(t.sum_sq), figure(t.f, 4), p_value(t.p)] for name, t in found.terms.items()]
+    rows.append(["residuals", f"{run.fit.df:,}", figure(run.fit.sse), "", ""])
+    caption = "What each term adds to the others, leaving out the interactions that hold it (type II)."
+    footer = ""
+    if run.covariance and run.fit.sse and any(test.f is None for test in found.terms.values()):
+        footer = "F is undefined (n/a) for a term that the others explain, or that has too few clusters behind it."
+    blocks: list[Block] = [Heading("Tests of whole terms"), Table(rows, caption, footer)]
+    if (lack := found.lack_of_fit) and lack.p is not None:
+        test = f"F = {figure(lack.f, 4)} on {lack.df:,} and {lack.pure_df:,} degrees of freedom, {p_clause(lack.p)}"
+        verdict = (
+            "the model misses a pattern: try a curve or an interaction"
+            if lack.p < 0.05
+            else "there is no sign of a missed pattern"
+        )
+        blocks.append(sentence(f"Lack of fit: {test}. Judged by the rows that share their predictors, {verdict}."))
+    elif lack:
+        blocks.append(sentence("Lack of fit is undefined: rows that share their predictors also share their target."))
+    return blocks
+
+
+def comparison(found: Comparison) -> list[Block]:
+    rows = [["model", "R^2", "adjusted", "AIC", "BIC", "LOO RMSE", "F", "df", "p"]]
+    for i, m in enumerate(found.models, 1):
+        test = ["", "", ""] if m.df is None else [figure(m.f, 4), f"{m.df:,}", p_value(m.p)]
+        rows.append(
+            [str(i), share(m.r2), share(m.adj_r2), one_decimal(m.aic), one_decimal(m.bic), figure(m.loo_rmse, 5), *test]
+        )
+    is_tested = any(m.df is not None for m in found.models)
+    caption = f"All are fitted to the same {count(found.rows, 'row')}. LOO RMSE is the leave-one-out error."
+    return [
+        Heading("Comparison"),
+        Paragraph([f"Model {i}: {m.formula}" for i, m in enumerate(found.models, 1)]),
+        Table([row if is_tested else row[:-3] for row in rows], caption),
+        sentence(" ".join([_best(found), *(_verdict(found, i) for i in range(1, len(found.models)))]).strip()),
+    ]
+
+
+def _best(found: Comparison) -> str:
+    winners: dict[int, list[str]] = {}
+    for name, scores in {
+        "AIC": [m.aic for m in found.models],
+        "BIC": [m.bic for m in found.models],
+        "leave-one-out error": [m.loo_rmse for m in found.models],
+    }.items():
+        known = [score for score in scores if score is not None]
+        if len(known) == len(scores) and len(set(known)) > 1:
+            winners.setdefault(known.index(min(known)) + 1, []).append(name)
+    best = [
+        f"Model {i} has the lowest {' and '.join(filter(None, [listing(own[:-1]), own[-1]]))}."
+        for i, own in winners.items()
+    ]
+    aic = sorted(m.aic for m in found.models if m.aic is not None)
+    return " ".join(best + ["An AIC within 2 of the lowest is about as good."] * (len(aic) > 1 and aic[1] - aic[0] < 2))
+
+
+def _verdict(found: Comparison, i: int) -> str:
+    model = found.models[i]
+    if model.df is None:
+        return f"Models 1 and {i + 1} have no F test, which needs one to be a smaller case of the other."
+    if model.p is None:
+        return f"The F test of models 1 and {i + 1} is undefined."
+    small, large = (1, i + 1) if found.sizes[0] < found.sizes[i] else (i + 1, 1)
+    verdict = "more than chance would" if model.p < 0.05 else "no more than chance could"
+    return f"What model {large} adds to model {small} explains {verdict} ({p_clause(model.p)})."

@@ -1,0 +1,159 @@
+"""--explain: the calculation, step by step. The figures come from the textbook's functions, as exact fractions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+
+from ..errors import count, listing
+from ..exact.design import INTERCEPT
+from ..exact.fit import Fit
+from ..exact.rounding import written
+from ..exact.scaled import Scaled
+from ..pipeline import Run
+from ..prepare.clean import ROW_WEIGHT, gappiest, has_gaps
+from ..prepare.encode import Encoding, learn_encoding, sample_of
+from ..reading.columns import Column
+from ..reading.formats import NUMBER
+from ..reading.table import Table as Rows
+from ..stats.holdout import Holdout
+from .blocks import Block, Heading, Paragraph, Table, Working, items, sentence
+from .explain_line import is_a_line, line_steps
+from .explain_matrix import matrix_steps
+from .phrases import shortened
+from .working import DIGITS, Step, elided, operand, show, worked
+
+OPENING = (
+    "The working. Numbers are exact where they are short, and otherwise are rounded to 8 digits or more for "
+    "printing only, so a calculator may differ in the last places."
+)
+
+
+def explain(run: Run) -> list[Block]:
+    is_filled = has_gaps(run.table, run.plan.formula)
+    steps = [_first_look(run), *_cleaning(run), *(_filling(run) if is_filled else ())]
+    steps += line_steps(run) if is_a_line(run) else matrix_steps(run)
+    steps += [*(() if is_filled else _filling(run)), *(_holdout(run.holdout) if run.holdout else ())]
+    blocks: list[Block] = [Paragraph([OPENING], "opening")]
+    for i, (title, body) in enumerate(steps, 1):
+        blocks += [Heading(f"Step {i}. {title}"), *body]
+    return blocks
+
+
+def _first_look(run: Run) -> Step:
+    columns = list(run.loaded.columns.items())
+
+    def row(j: int) -> list[str]:
+        name, column = columns[j]
+        return [shortened(name, 24), column.kind, str(run.gaps[name]), _range(column)]
+
+    size = sentence(f"{count(run.loaded.n, 'row')} and {count(len(columns), 'column')}.")
+    return "Look at the data", [size, Table([["column", "kind", "gaps", "range"], *elided(len(columns), row, 30)])]
+
+
+def _range(column: Column) -> str:
+    known = column.known()
+    if column.kind == NUMBER and known:
+        return " to ".join(map(show, Scaled(known, column.unit).span()))
+    return count(len(set(known)), "value")
+
+
+def _cleaning(run: Run) -> Iterator[Step]:
+    encoding, done = run.encoding, []
+    if run.duplicates_removed:
+        done.append(f"Removed {count(run.duplicates_removed, 'duplicate row')}.")
+    if dropped := run.loaded.n - run.duplicates_removed - run.usable.n:
+        done.append(f"Dropped {count(dropped, 'row')} as incomplete or unwanted.")
+    if left_out := run.usable.n - run.table.n:
+        done.append(f"Set aside {count(left_out, 'row')} with a gap, until the gaps are filled below.")
+    if run.plan.skipped:
+        done.append(f"Did not use {listing(list(run.plan.skipped))}.")
+    for name, levels in encoding.levels.items():
+        done.append(f"{name} has the levels {listing(levels)}. A dummy such as {name}={levels[-1]} is 1 or 0.")
+    if encoding.levels and encoding.formula.intercept:
+        done.append("A first level gets no dummy where the dummies would add up to a column that X has already.")
+    if run.fit.aliases:
+        done.append(
+            f"Left out {listing(list(run.fit.aliases))}: earlier terms explain it, so X^T X would have no inverse."
+        )
+    if done:
+        shown = done if len(done) <= 14 else [*done[:12], f"... and {len(done) - 12} more steps like these."]
+        yield (
+            "Clean and encode",
+            [items(shown), *_before_and_after(run, run.table, run.encoding, range(min(3, run.table.n)))],
+        )
+
+
+def _before_and_after(run: Run, table: Rows, encoding: Encoding, rows: Sequence[int]) -> list[Block]:
+    """Show some rows as they were read, and as they go into X."""
+    few = table.take(rows)
+    predictors, X = encoding.formula.predictors, sample_of(few, encoding).X
+    gappy = gappiest(few, predictors)
+    columns = [few.columns[name] for name in _first_few(predictors, gappy, 6)]
+    terms = _first_few([name for name in X.names[1:] if name not in run.fit.aliases], gappy, 8)
+
+    def cell(column: Column, i: int) -> str:
+        return (
+            show(column.numbers.at(i))
+            if column.kind == NUMBER and not column.gaps[i]
+            else shortened(column.shown(i), 19)
+        )
+
+    before = [["before", *(shortened(own.name, 16) for own in columns)]]
+    before += [[few.where(i), *(cell(own, i) for own in columns)] for i in range(few.n)]
+    after = [["after", *(shortened(name, 20) for name in terms)]]
+    after += [[few.where(i), *(show(row[name]) for name in terms)] for i in range(few.n) for row in [X.row(i)]]
+    return [Table(before), Table(after)]
+
+
+def _first_few(names: list[str], wanted: list[str], most: int) -> list[str]:
+    chosen = sorted(names, key=lambda name: name not in wanted)[:most]
+    return [name for name in names if name in chosen]
+
+
+def _means(table: Rows, means: Mapping[str, Fraction]) -> list[Block]:
+    chains = []
+    for name, mean in list(means.items())[:12]:
+        known = table.columns[name].gaps.count(0)
+        chains.append(
+            worked(f"mean of {shortened(name, 24)}", "", f"{operand(mean * known)} / {known}" * bool(known), mean)
+        )
+    return [Working(chains)]
+
+
+def _filling(run: Run) -> Iterator[Step]:
+    if not run.filled:
+        return
+    table, means, fit = run.usable, run.filled.means, run.filled.fit
+    rows = sorted({table.columns[name].gaps.index(1) for name in list(means)[:6]})
+    blocks = [
+        sentence("Each gap takes the mean of the values that its column does have."),
+        *_means(table, means),
+        *_before_and_after(run, table, learn_encoding(table, run.plan.formula), rows),
+    ]
+    if fit.sums.n > run.table.n:
+        blocks.append(_weights(fit, f"The steps above, on all {count(fit.sums.n, 'row')} filled in this way, give:"))
+    yield "Fill the gaps with the mean", blocks
+
+
+def _weights(fit: Fit, caption: str) -> Table:
+    rows = [["bias" if name == INTERCEPT else name, written(weight, DIGITS)] for name, weight in fit.weights.items()]
+    return Table([["term", "weight"], *elided(len(rows), rows.__getitem__, 20)], caption)
+
+
+def _holdout(holdout: Holdout) -> Iterator[Step]:
+    sizes = ", ".join(f"{score.rows:,} {part}" for part, score in holdout.scores.items())
+    blocks: list[Block] = [sentence(f"The rows are split: {sizes}.")]
+    if means := {name: mean for name, mean in holdout.encoding.means.items() if 1 in holdout.table.columns[name].gaps}:
+        blocks.append(
+            sentence("Every part's gaps take the means of the training rows, so that the others cannot leak in.")
+        )
+        blocks += _means(holdout.table.take(holdout.split.parts[0]), means)
+    blocks.append(_weights(holdout.fit, "The same steps, on the training rows alone, give:"))
+    chains = []
+    for part, sums in zip(holdout.scores, holdout.sums):
+        if sums.n:
+            sse = holdout.fit.squared_error(sums)
+            chains.append(worked(part, "", f"sqrt({operand(sse)} / {operand(sums.total_weight)})", sums.rmse(sse)))
+    total = "total row weight" if ROW_WEIGHT in holdout.table.columns else "n"
+    yield "Check on held-out rows", [*blocks, sentence(f"On each part, RMSE = sqrt(SSE / {total}):"), Working(chains)]

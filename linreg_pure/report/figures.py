@@ -1,0 +1,69 @@
+"""Every figure of a run as plain data. This is what --json prints."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ..exact.rounding import to_float
+from ..exact.scaled import picked
+from ..pipeline import Run
+from .report import guess
+
+
+def figures(run: Run) -> dict[str, Any]:
+    filled, holdout, anova, found = run.filled, run.holdout, run.anova, run.diagnostics
+    warnings = [f"The prediction for {asked}: {p.note}." for asked, _, p in run.answers if p.note]
+    warnings += [f"The reading for {asked}: {note}." for asked, _, note in run.readings if note]
+    target = run.plan.formula.target
+    scale = [f"Estimates, errors and predictions are on the scale of {target.name}."] * bool(target.arguments)
+    return {
+        "target": target.name,
+        "rows": {"read": run.loaded.n, "used": run.table.n, "duplicates_removed": run.duplicates_removed},
+        "missing": dict(run.gaps),
+        "columns": {
+            "numerical": list(run.encoding.means),
+            "categorical": list(run.encoding.levels),
+            "skipped": dict(run.plan.skipped),
+        },
+        "coefficients": {name: own._asdict() for name, own in run.summary.coefficients.items()},
+        "aliased": list(run.fit.aliases),
+        "fit": run.summary.quality._asdict(),
+        "filled": filled
+        and {
+            "rows": filled.fit.sums.n,
+            "means": {name: to_float(mean) for name, mean in filled.means.items()},
+            "coefficients": dict(filled.coefficients),
+            "r2": filled.r2,
+            "rmse": filled.rmse,
+        },
+        "holdout": holdout
+        and {"coefficients": dict(holdout.coefficients), **{part: s._asdict() for part, s in holdout.scores.items()}},
+        "predictions": [
+            {**dict(zip(p._fields[:5], p)), **({"original": p.original._asdict()} if p.original else {})}
+            for _, _, p in run.answers
+        ],
+        "inverse": [reading.x._asdict() for reading in run.readings],
+        "anova": anova and {name: test._asdict() for name, test in anova.terms.items()},
+        "lack_of_fit": anova and anova.lack_of_fit and anova.lack_of_fit._asdict(),
+        "comparison": run.comparison and [model._asdict() for model in run.comparison.models],
+        "diagnostics": found
+        and {
+            **found._asdict(),
+            "vif": dict(found.vif),
+            "influential": [row._asdict() for row in found.influential.values()],
+        },
+        "notes": [*guess(run), *run.notes.sentences(), *scale, *warnings],
+    }
+
+
+def residual_columns(run: Run) -> dict[str, Any]:
+    """Return the figures of each fitted row, on the model's own scale."""
+    rows, zero = run.residuals, run.fit.zero
+    return {
+        "line": list(picked(run.table.places.numbers, run.table.rows)),
+        "actual": run.sample.y.floats(),
+        "fitted": rows.fitted.floats(zero),
+        "residual": rows.errors.floats(zero),
+        "leverage": rows.leverages.floats(),
+        "cooks_d": rows.cooks_distances(),
+    }

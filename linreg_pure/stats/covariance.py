@@ -1,0 +1,56 @@
+"""How would the weights vary from sample to sample? Each answer is a function that returns a Covariance."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from ..errors import RegressionError, quote
+from ..exact.fit import Fit
+from ..exact.scaled import from_binary
+from ..exact.sums import products_of_group_totals
+from ..exact.symmetric import Sandwich, Symmetric
+from ..notes import Notes
+from .residuals import Residuals
+
+
+class Covariance(NamedTuple):
+    matrix: Symmetric
+    df: int
+    remark: str = ""  # how it differs from the classical one
+
+
+def residual_variance(fit: Fit) -> Fraction | None:
+    """Return s^2 = SSE / df."""
+    return fit.sse / fit.df if fit.df else None
+
+
+def classical(fit: Fit) -> Covariance | None:
+    """Return s^2 (X^T X)^-1, which holds if the errors are independent and of one size."""
+    return Covariance(fit.inverse.times(fit.sse / fit.df), fit.df) if fit.df else None
+
+
+def robust(rows: Residuals, notes: Notes) -> Covariance | None:
+    """Return HC3: (X^T X)^-1 X^T D X (X^T X)^-1, where D holds (r / (1 - h))^2. There is none if an h is 1."""
+    if rows.left_out is None:
+        notes.add("Robust standard errors are undefined, since a row has a term to itself (its leverage is 1)")
+        return None
+    D = from_binary([error * error for error in rows.times_root_weights(rows.left_out)])
+    middle = rows.sample._replace(row_weights=D).products().times(rows.scale**2)
+    return Covariance(Sandwich(rows.fit.inverse, middle), rows.fit.df, "robust (HC3)")
+
+
+def clustered(rows: Residuals, clusters: Sequence[str], name: str) -> Covariance | None:
+    """Return CR1: (X^T X)^-1 U^T U (X^T X)^-1, where U has the total of r * x for each cluster, times a correction."""
+    fit, groups = rows.fit, len(set(clusters))
+    if groups < 2:
+        raise RegressionError(
+            f"--cluster needs at least 2 clusters, and {quote(name)} has only one value in the rows used."
+        )
+    if not fit.df:
+        return None
+    correction = Fraction(groups, groups - 1) * Fraction(fit.sums.n - 1, fit.df)
+    middle = products_of_group_totals(rows.sample.X, from_binary(rows.times_root_weights(rows.scaled)), clusters)
+    matrix = Sandwich(fit.inverse, middle.times(correction * rows.scale**2))
+    return Covariance(matrix, groups - 1, f"clustered by {name} ({groups:,} clusters, CR1)")

@@ -1,0 +1,118 @@
+"""F tests of several weights at once: of the whole fit, of each term, and of what the model leaves out."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import repeat
+from typing import Any, NamedTuple
+
+from ..exact.design import INTERCEPT
+from ..exact.fit import ZERO, Fit, solve
+from ..exact.rounding import to_float
+from ..exact.scaled import ONE
+from ..exact.sums import Sample, Y
+from ..prepare.duplicates import sharing
+from ..prepare.terms import Formula, name_of
+from ..reading.table import Table
+from .covariance import Covariance
+from .residuals import Residuals
+from .tails import f_tail
+
+
+class Test(NamedTuple):
+    df: int
+    sum_sq: float
+    f: float | None = None
+    p: float | None = None
+
+
+class LackOfFit(NamedTuple):
+    df: int
+    pure_df: int
+    f: float | None
+    p: float | None
+
+
+class Anova(NamedTuple):
+    terms: dict[str, Test]
+    lack_of_fit: LackOfFit | None
+
+
+def f_test(
+    fit: Fit, covariance: Covariance | None, tested: list[str], absent: Sequence[str] = ()
+) -> tuple[int, Fraction, Fraction | None]:
+    """Test that some weights are all 0, in a model without the `absent` ones. Return df, the sum of squares and F.
+
+    The classical F is that sum per degree of freedom, over s^2. Any other covariance V gives Wald's: w^T V^-1 w / df.
+    """
+    (with_both, df_both), (with_absent, df_absent) = (
+        _rise_in_sse(fit, names) for names in ([*tested, *absent], [*absent])
+    )
+    df, sum_sq = df_both - df_absent, fit.unless_rounding(with_both - with_absent, with_both + fit.sse)
+    if not (covariance and df and fit.sse):
+        return df, sum_sq, None
+    if not covariance.remark:
+        return df, sum_sq, sum_sq / df / (fit.sse / fit.df)
+    if covariance.df < min(df_both, fit.df):  # too few clusters to tell so many weights apart
+        return df, sum_sq, None
+    from ..exact.hypothesis import distance_from_zero
+
+    both, alone = (distance_from_zero(fit, covariance.matrix, names) for names in ([*tested, *absent], [*absent]))
+    return df, sum_sq, fit.unless_rounding(both[0] - alone[0], both[0]) / df if both and alone else None
+
+
+def _rise_in_sse(fit: Fit, names: list[str]) -> tuple[Fraction, int]:
+    """Return how much the SSE and its df would rise without these terms. For a few terms, the inverse shows it."""
+    if not names:
+        return ZERO, 0
+    rest = sorted(set(fit.sums.origins).difference(names), key=fit.sums.matrix.index.__getitem__)
+    if len(names) < len(rest) - 1:
+        from ..exact.hypothesis import distance_from_zero
+
+        if found := distance_from_zero(fit, fit.inverse, names):
+            return found
+    smaller = solve(fit.sums.cut(rest), fit.intercept and INTERCEPT in rest, with_inverse=False)
+    return fit.unless_rounding(smaller.sse - fit.sse, smaller.sse), smaller.df - fit.df
+
+
+def as_floats(f: Fraction | None, df: int, covariance: Covariance | None) -> tuple[float | None, float | None]:
+    """Return F and its p-value."""
+    return (to_float(f), f_tail(f, df, covariance.df)) if f is not None and covariance else (None, None)
+
+
+def anova(rows: Residuals, covariance: Covariance | None, formula: Formula, table: Table) -> Anova:
+    """Test each term as a whole, after all the others but the interactions that hold it. This is type II."""
+    fit = rows.fit
+    columns: dict[str, list[str]] = {name_of(term): [] for term in formula.terms}
+    for name, origin in list(fit.sums.origins.items())[1:]:
+        columns[origin.term].append(name)
+    tests = {}
+    for term in formula.terms:
+        higher = [name for other in formula.terms if set(term) < set(other) for name in columns[name_of(other)]]
+        df, sum_sq, f = f_test(fit, covariance, columns[name_of(term)], higher)
+        tests[name_of(term)] = Test(df, to_float(sum_sq), *as_floats(f, df, covariance))
+    # Pure error is one variance for all rows, which only the classical covariance assumes.
+    if not covariance or covariance.remark:
+        return Anova(tests, None)
+    settings = [table.columns[name].values for name in formula.predictors]
+    return Anova(tests, lack_of_fit(rows.sample, fit, settings) if settings and sharing(settings[:3]) else None)
+
+
+def lack_of_fit(sample: Sample, fit: Fit, settings: list[Sequence[Any]]) -> LackOfFit | None:
+    """Compare the model's errors with the pure error: the scatter among rows that share all their predictors."""
+    row_weights, weight_unit = sample.row_weights or (repeat(1), ONE)
+    groups: dict[Any, tuple[int, int]] = {}
+    for setting, y, weight in zip(zip(*settings), sample.y.ints, row_weights):
+        total, count = groups.get(setting, (0, 0))
+        groups[setting] = total + weight * y, count + weight
+    df, pure_df = len(groups) - len(fit.weights), fit.sums.n - len(groups)
+    if df <= 0 or not pure_df:
+        return None
+    explained = fit.sum_of_ratios((total * total, count) for total, count in groups.values())
+    squares = fit.sums.matrix.entry(Y, Y)
+    pure = fit.unless_rounding(squares - explained * sample.y.unit**2 * weight_unit, squares * fit.noise)
+    if not pure:
+        return LackOfFit(df, pure_df, None, None)
+    f = fit.unless_rounding(fit.sse - pure, pure) / df / (pure / pure_df)
+    return LackOfFit(df, pure_df, to_float(f), f_tail(f, df, pure_df))

@@ -1,0 +1,106 @@
+"""Tests of whole terms, lack of fit and the comparison of models: against refits in fractions, and against R."""
+
+import json
+import random
+
+import pytest
+from helpers import DATA, ROOT, csv_text, exact_sse, figures, noisy_rows, noisy_table, run
+from hypothesis import given
+from hypothesis import strategies as st
+from pytest import approx
+
+from linreg_pure import RegressionError, analyze
+
+
+@given(st.integers(), st.booleans())
+def test_type_two_sums_are_the_difference_of_two_refits(seed, with_alias):
+    rng = random.Random(seed)
+    rows = [
+        (
+            rng.randrange(99),
+            rng.randrange(99),
+            rng.randrange(99),
+            rng.choice("uvw"),
+            rng.choice("pq"),
+            rng.randrange(99),
+        )
+        for _ in range(16)
+    ]
+    rows = [(a, b, a + 2 * b + 5 * (g == "v") if with_alias else c, g, h, y) for a, b, c, g, h, y in rows]
+    a, b, c, g, h, y = zip(*rows)
+
+    def dummies(labels):
+        return [[label == level for label in labels] for level in set(labels)]
+
+    columns = {"a": [a], "b": [b], "c": [c], "g": dummies(g), "h": dummies(h), "g:h": dummies(list(zip(g, h)))}
+    result = figures(csv_text("a,b,c,g,h,y", rows), formula="y ~ a + b + c + g * h", anova=True)
+    for term, found in result["anova"].items():
+        others = [column for name, own in columns.items() if term not in name for column in own]
+        (without, low), (with_it, high) = (exact_sse([[1] * 16, *others, *more], y) for more in ([], columns[term]))
+        assert (found["df"], found["sum_sq"]) == (high - low, float(without - with_it))
+        assert found["f"] == (
+            approx(found["sum_sq"] / found["df"] / result["fit"]["residual_se"] ** 2) if high > low else None
+        )
+
+
+@pytest.mark.parametrize("options", [{}, {"robust": True}, {"cluster": "g"}, {"weights": "b"}])
+def test_the_f_of_a_one_column_term_is_t_squared(options):
+    result = figures(noisy_table(), formula="y ~ a + b + h", anova=True, compare="y ~ b + h", **options)
+    slope = result["coefficients"]["a"]
+    for found in (result["anova"]["a"], result["comparison"][1]):
+        assert (found["df"], found["f"], found["p"]) == approx((1, slope["t"] ** 2, slope["p"]), rel=1e-13)
+
+
+@pytest.mark.parametrize("weights", [None, "w"])
+def test_lack_of_fit_is_the_test_against_a_mean_for_each_setting(weights):
+    text = csv_text("x,w,y", [(i % 5, b, y) for i, (_, b, _, _, y) in enumerate(noisy_rows())])
+    result = figures(text, formula="y ~ x", anova=True, compare="y ~ C(x)", weights=weights)
+    versus = result["comparison"][1]
+    assert result["lack_of_fit"] == {"df": 3, "pure_df": 25, "f": versus["f"], "p": versus["p"]} and versus["df"] == 3
+    assert figures(noisy_table(), anova=True)["lack_of_fit"] is None
+
+
+def test_models_are_compared_on_the_rows_that_are_complete_for_all():
+    rows = noisy_rows()
+    rows[0][0], rows[1][1] = "", ""
+    result = figures(noisy_table(rows), formula="y ~ a", compare=["y ~ b", "y ~ a - 1", "y ~ g - 1 + a"])
+    assert result["rows"]["used"] == 29
+    for found in result["comparison"]:
+        alone = figures(noisy_table(rows[2:]), formula=found["formula"], diagnostics=True)
+        assert [found[key] for key in ("r2", "adj_r2", "aic", "bic")] == [
+            alone["fit"][key] for key in ("r2", "adj_r2", "aic", "bic")
+        ]
+        assert found["loo_rmse"] == alone["diagnostics"]["loo_rmse"]
+    assert [found["df"] for found in result["comparison"]] == [None, None, 1, 2]
+    with pytest.raises(RegressionError, match="different targets"):
+        run(noisy_table(), formula="y ~ a", compare="sqrt(y) ~ a")
+
+
+def test_the_comparison_says_what_it_shows():
+    rows = [(i, i * i + i % 3) for i in range(20)]
+    text = " ".join(str(run(csv_text("x,y", rows), compare="y ~ poly(x, 2)")).split())
+    assert "Model 2 has the lowest AIC" in text and "model 2 adds to model 1 explains more than chance" in text
+
+
+@pytest.mark.parametrize(
+    "case", json.loads((ROOT / "tests/fixtures/r_tests.json").read_text()), ids=lambda c: f"{c['formula']} {c['kind']}"
+)
+def test_figures_agree_with_r(case):
+    """fixtures/r_tests.R computed these with R's lm, car, sandwich and lmtest."""
+    options = {"classical": {}, "robust": {"robust": True}, "clustered": {"cluster": "shop"}}[case["kind"]]
+    result = analyze(
+        DATA / "shops.csv",
+        formula=case["formula"],
+        weights=case["weights"],
+        compare=case["smaller"],
+        anova=True,
+        level=90,
+        **options,
+    ).to_dict()
+    found = {
+        **{key: [own[key] for own in result["coefficients"].values()] for key in ("std_error", "p", "high")},
+        "anova_f": [own["f"] for own in result["anova"].values()],
+        "f": [result["fit"]["f"]],
+        "nested_f": [result["comparison"][1]["f"]],
+    }
+    assert found == {key: approx(expected, rel=1e-9) for key, expected in case["figures"].items()}
