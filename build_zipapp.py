@@ -1,6 +1,11 @@
-"""Build linreg_pure.pyz, the whole package in one file: python3 build_zipapp.py [TARGET]"""
+"""Build linreg_pure.pyz, the whole package in one file: python3 build_zipapp.py [TARGET]
+
+Bytecode goes beside each source file, since a zip cannot cache it. The Python that builds the
+file starts from the bytecode, and any other passes over it and reads the source.
+"""
 
 import shutil
+import subprocess
 import sys
 import tempfile
 import zipapp
@@ -12,6 +17,9 @@ def build(target: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(package, Path(folder, package.name), ignore=shutil.ignore_patterns("__pycache__"))
         shutil.copy(package / "__main__.py", folder)
+        # A zip's source never changes, so it need not be checked. Without columns for tracebacks, bytecode is smaller.
+        compiler = [sys.executable, "-X", "no_debug_ranges", "-m", "compileall", "-q", "-b", "-s", folder]
+        subprocess.run([*compiler, "--invalidation-mode", "unchecked-hash", folder], check=True)
         zipapp.create_archive(folder, target, interpreter="/usr/bin/env python3", compressed=True)
 
 

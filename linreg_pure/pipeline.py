@@ -100,7 +100,7 @@ def _on_request(done: Run, wanted: Table, options: Options) -> Run:
     """The steps that only an option asks for."""
     plan, notes = done.plan, done.notes
     if options.anova:
-        done = done._replace(anova=anova(done.residuals, done.covariance, plan.formula, done.table))
+        done = done._replace(anova=anova(done.residuals, done.covariance, plan.formula))
     if options.compare:
         from .stats.comparison import compare, rival_plans
 
@@ -117,6 +117,8 @@ def _on_request(done: Run, wanted: Table, options: Options) -> Run:
         from .model.requests import answer, read_backwards
 
         model = model_of(done)
+        if model.row_weight and not model.row_weight.columns:
+            notes.add("A new row's weight is unknown, so its interval is for a row of weight 1")
         done = done._replace(
             answers=tuple(answer(model, request) for request in options.predict),
             readings=tuple(read_backwards(model, request) for request in options.inverse),
@@ -144,4 +146,4 @@ def model_of(done: Run) -> Model:
     """Return all that is needed to predict new rows."""
     from .model.model import make_model
 
-    return make_model(done.table, done.encoding, done.fit, done.covariance, done.summary.level)
+    return make_model(done.table, done.encoding, done.fit, done.covariance, done.summary.level, done.plan.weights)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..exact.given import as_list
 from ..reading.source import Reading, is_file
+from ..reading.table import matching
 from ..running import collector_paused
 
 if TYPE_CHECKING:
@@ -40,6 +41,9 @@ class Predictor:
         from ..model.requests import as_record
         from ..model.scoring import load_new_sheet
 
+        if hasattr(rows, "keys") and not hasattr(rows, "columns") and not isinstance(rows, Mapping):
+            is_one_row = any(isinstance(key, str) and matching(key, self.model.formats) for key in list(rows.keys()))
+            rows = dict(rows) if is_one_row else rows  # a series may be one row of a frame, or one column
         if isinstance(rows, Mapping) and not any(
             hasattr(own, "__len__") and not isinstance(own, str) for own in rows.values()
         ):

@@ -11,6 +11,7 @@ from ..api.origin import origin_of
 from ..errors import UsageError, count, printable
 from ..exact.rounding import figure
 from ..files import write_whole
+from ..model.model import WEIGHT_OF_ONE
 from ..model.saved import load
 from ..model.scoring import Scored, score
 from ..options import checked_options, flag
@@ -40,7 +41,7 @@ def score_file(
         yield figures
         return
     yield from [""] if options.output else scored_rows(scored, for_terminal)
-    say(printable(_summary(scored)))
+    say(printable(_summary(scored)) + " Intervals are for rows of weight 1." * (model.row_weight == WEIGHT_OF_ONE))
 
 
 def _summary(scored: Scored) -> str:

@@ -52,6 +52,8 @@ def _steps(expression: Expression) -> list[Undo] | None:
             steps.append(FUNCTIONS[expression.operation])
         elif expression.operation in OPERATORS and len(inner) == 1:
             constant = evaluate(expression.arguments[1 - inner[0]], {}, 1).numbers.at(0)
+            if expression.operation == "^" and inner == [0] and constant % 2 == 0:  # a square forgets the sign
+                return None
             steps.append(_with_constant(OPERATORS[expression.operation][inner[0]], nearest_float(constant)))
         else:
             return None

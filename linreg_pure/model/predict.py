@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from itertools import compress
+from itertools import compress, repeat
 from operator import add, not_, sub
 from typing import Any, NamedTuple, Optional
 
@@ -12,6 +13,7 @@ from ..errors import quote
 from ..exact.design import Design
 from ..exact.rounding import nearest_float, root
 from ..exact.scaled import Scaled
+from ..prepare.evaluate import Columns, evaluate
 from ..stats.tails import t_critical
 from .model import Model
 from .new_rows import NewRows
@@ -48,7 +50,7 @@ class Predictions(NamedTuple):
 
 
 def predict(model: Model, new: NewRows, intervals: bool = True) -> Predictions:
-    _, X, remarks = new
+    columns, X, remarks = new
     for term, alias in model.aliases.items():
         reason = f"in the fitted rows {quote(term)} followed from the other terms, and here it does not"
         unused = remarks.filled.get(term, ())  # the model does not use this term, so its gaps do no harm
@@ -56,7 +58,8 @@ def predict(model: Model, new: NewRows, intervals: bool = True) -> Predictions:
 
     values = X.predict(model.weights).floats(model.zero)
     figures: list[list[Any]] = [list(values)]
-    for reach in reaches(model, X) if intervals else ():
+    variances = own_variances(model, columns, X.n)
+    for reach in reaches(model, X, [variances, repeat(0)]) if intervals else ():
         figures += [list(map(sub, values, reach)), list(map(add, values, reach))]
     for own in figures[:3]:
         endless = compress(range(X.n), map(not_, map(math.isfinite, own)))
@@ -68,13 +71,19 @@ def predict(model: Model, new: NewRows, intervals: bool = True) -> Predictions:
     for row in remarks.unanswered.union(*remarks.filled.values()):  # a filled value would make an interval false
         for own in figures[1:]:
             own[row] = None
-    notes = [""] * X.n
-    for row, sentences in remarks.notes.items():
-        notes[row] = "; ".join(sentences)
+    for row in compress(range(X.n), map(not_, variances)):
+        remarks.warn([row], "it has no weight, so there is no interval for a new row")
+        figures[1][row] = figures[2][row] = None
+
     target = model.encoding.formula.target
     originals: list[Interval | None] = [None] * X.n
     if intervals and can_undo(target):
         originals = [undone(target, *own) for own in zip(*figures[:3])]
+        lost = (row for row, own in enumerate(originals) if own and own.low is None and figures[1][row] is not None)
+        remarks.warn(lost, f"the interval passes where {quote(target.name)} is undefined, so it has no other units")
+    notes = [""] * X.n
+    for row, sentences in remarks.notes.items():
+        notes[row] = "; ".join(sentences)
     value, low, high, mean_low, mean_high = figures
     return Predictions(value, low, high, mean_low, mean_high, notes, originals)
 
@@ -84,10 +93,18 @@ def _beyond(numbers: Scaled, limit: Fraction) -> list[int]:
     return [row for row, value in enumerate(numbers.ints) if abs(value) > whole]
 
 
-def reaches(model: Model, X: Design) -> list[list[float]]:
-    """Return how far the interval goes each way: for a new row, and for the mean. There may be neither.
+def own_variances(model: Model, columns: Columns, n: int) -> list[float]:
+    """Return each new row's own variance, in units of s^2: 1 over its weight, or 0 if it has none."""
+    if not model.row_weight:
+        return [1.0] * n
+    weights, unknown = evaluate(model.row_weight, columns, n)
+    return [1 / weight if weight > 0 and not gap else 0.0 for weight, gap in zip(weights.floats(), unknown)]
 
-    The mean of rows like x has variance x^T C x, and a single new row has s^2 more.
+
+def reaches(model: Model, X: Design, own: Sequence[Iterable[float]]) -> list[list[float]]:
+    """Return how far the intervals go each way, for each list of the rows' own variances. There may be none.
+
+    The mean of rows like x has variance x^T C x, and a single new row has its own variance more.
     """
     if not model.covariance:
         return []
@@ -95,4 +112,4 @@ def reaches(model: Model, X: Design) -> list[list[float]]:
     ints, unit = X.quadratic(model.covariance.matrix)
     shares = Scaled(ints, unit / variance).floats()
     reach = t_critical(model.covariance.df, model.level) * nearest_float(root(model.variance or 0))
-    return [[reach * math.sqrt(abs(share + own)) for share in shares] for own in (1, 0)]
+    return [[reach * math.sqrt(abs(share + more)) for share, more in zip(shares, variances)] for variances in own]

@@ -12,6 +12,7 @@ from ..exact.rounding import to_float
 from ..exact.scaled import from_ratios
 from ..prepare.evaluate import evaluate
 from ..reading.cells import other_mark, read_number
+from ..reading.columns import Column
 from ..reading.formats import NUMBER, Format
 from ..reading.levels import matching_level
 from ..reading.sheet import Sheet
@@ -22,7 +23,7 @@ from ..stats.tails import t_critical
 from .model import Model
 from .new_rows import read_new_column, read_new_rows
 from .original import Interval, can_undo, undone
-from .predict import Prediction, predict, reaches
+from .predict import Prediction, own_variances, predict, reaches
 
 
 class Answer(NamedTuple):
@@ -102,7 +103,8 @@ def _named_values(text: str, names: list[str]) -> dict[str, str]:
     {'area': '1,200', 'zone, old': 'north'}
     """
     name, *middles, last = text.split("=")
-    values, value = {}, ""
+    values: dict[str, str] = {}
+    value = ""
     for middle in middles:
         cuts = [i for i, character in enumerate(middle) if character == ","]
         if not cuts:
@@ -111,6 +113,8 @@ def _named_values(text: str, names: list[str]) -> dict[str, str]:
         cut = next((i for i in cuts if matching(middle[i + 1 :], names)), cuts[-1])
         values[name] = (value + middle[:cut]).strip()
         name, value = middle[cut + 1 :], ""
+    if name in values:
+        raise UsageError(f"--predict has {quote(name)} twice. To predict two rows, give --predict twice.")
     return {**values, name: (value + last).strip()}
 
 
@@ -128,14 +132,18 @@ def read_backwards(model: Model, request: Any) -> Reading:
 
     y = _typed_target(model, request)
     x = (y - c) / m
-    X = Design([block_of_ones(1), block_of(factor.name, from_ratios([x]))])
-    ends = [to_float(x + sign * Fraction(reach) / abs(m)) for [reach] in reaches(model, X)[:1] for sign in (-1, 1)]
-    found = undone(factor, to_float(x), *ends)
-    if found.value is None:
-        raise RegressionError(f"No value of {quote(factor.columns[0])} gives {quote(str(request))}.")
+    [name], value = factor.columns, undone(factor, to_float(x)).value
+    if value is None:
+        raise RegressionError(f"No value of {quote(name)} gives {quote(str(request))}.")
+    X, at = Design([block_of_ones(1), block_of(factor.name, from_ratios([x]))]), from_ratios([value])
+    own = own_variances(model, {name: Column(name, model.formats[name], at.ints, bytes(1), at.unit)}, 1)
+    widths = [to_float(reach / abs(to_float(m))) for [reach] in reaches(model, X, [own]) if own[0]]
+    found = undone(factor, to_float(x), *(to_float(x + sign * Fraction(width)) for width in widths for sign in (-1, 1)))
 
-    low, high = model.ranges[factor.columns[0]]
-    doubts = ["this is outside the range that was fitted"] * (not float(low) <= found.value <= float(high))
+    low, high = model.ranges[name]
+    doubts = ["this is outside the range that was fitted"] * (not float(low) <= value <= float(high))
+    if model.covariance and found.low is None:
+        doubts.append("there is no interval, since a weight or a transform is undefined near here")
     if model.covariance:
         # The interval is an approximation, which is good while the slope's own interval is within about a third of it.
         reach = Fraction(t_critical(model.covariance.df, model.level))

@@ -96,6 +96,7 @@ def _to_json(model: Model) -> dict[str, Any]:
         "categorical": levels,
         "formats": {name: format._asdict() for name, format in model.formats.items()},
         "terms": [list(map(_tree, term)) for term in formula.terms],
+        "row_weight": model.row_weight and _tree(model.row_weight),
         "level": str(model.level),
         "df": covariance.df if covariance else 0,
         "variance": None if model.variance is None else text(model.variance),
@@ -124,7 +125,7 @@ def _from_version_1(data: dict[str, Any]) -> dict[str, Any]:
     def format(kind: str, unit: str = "") -> dict[str, Any]:
         number = read_number(f"1 {unit}", ".") or Numeral(1, 0)
         units = [number.unit or "%", ""]
-        return Format(kind, data["decimal"], True, number.currency, units, gaps=data["na"])._asdict()
+        return Format(kind, data["decimal"], False, number.currency, units, gaps=data["na"])._asdict()
 
     terms = [term for term, _ in data["coefficients"]]
     return {
@@ -132,6 +133,7 @@ def _from_version_1(data: dict[str, Any]) -> dict[str, Any]:
         "target": tree(data["target"]),
         "terms": [list(map(tree, term)) for term in data["terms"]],
         "level": "95",
+        "row_weight": None,
         "formats": {
             data["target"]["column"]: format(NUMBER),
             **{name: format(DATE if own["date"] else NUMBER, own["unit"]) for name, own in data["numerical"].items()},
@@ -165,6 +167,7 @@ def _from_json(data: dict[str, Any]) -> Model:
         },
         covariance=Covariance(from_decimals(list(weights), rows, digits), df) if rows else None,
         variance=None if data["variance"] is None else _number(data["variance"]),
+        row_weight=None if data["row_weight"] is None else _expression(data["row_weight"]),
         level=_fraction(data["level"]),
         zero=_number(data["zero"]),
         digits=digits,
@@ -175,6 +178,7 @@ def _checked(model: Model) -> Model:
     """Make sure that the parts fit together, so that a damaged file cannot give a wrong prediction."""
     formula, means, levels = model.encoding
     _require(all(levels.values()) and 1 < model.level < 100 and set(formula.target.columns) <= set(model.formats))
+    _require(not model.row_weight or set(model.row_weight.columns) <= set(means))
     check_size(model.encoding.size)
     no_rows = Sheet(formula.predictors)
     for factor in formula.factors:

@@ -12,6 +12,7 @@ from ..exact.scaled import from_binary
 from ..prepare.evaluate import evaluate
 from ..prepare.terms import Expression, column
 from ..reading.formats import NUMBER, Survey
+from ..reading.layout import Purpose
 from ..reading.sheet import Sheet, Text
 from ..reading.source import Reading, Source, load_sheet
 from ..reading.table import matching
@@ -34,7 +35,7 @@ def load_new_sheet(model: Model, source: Source, options: Reading) -> Sheet:
     predictors = model.encoding.formula.predictors
     if options.header is None and not all(re.fullmatch(r"column\d+", name) for name in predictors):
         options = options._replace(header=True)  # the columns match by name, so there must be names
-    return load_sheet(source, options, lone_name=predictors[0] if len(predictors) == 1 else "")
+    return load_sheet(source, options, Purpose(predictors=predictors))
 
 
 def score(model: Model, source: Source, options: Reading) -> Scored:

@@ -111,6 +111,8 @@ def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "
     _check(formula, options, reasons)
     for name, reason in reasons.items():
         notes.add(f"Skipped ({reason})", [name], skipped[name][1])
+    if overruled := [name for name in ignored if name in formula.predictors]:
+        notes.add("Used in spite of --ignore, since the formula names it", overruled)
     _note_row_counters(table, formula, notes)
     reasons.update((name, "named in --ignore") for name in ignored if name not in used)
     return Plan(formula, weights, cluster, reasons, other_targets)
@@ -125,7 +127,7 @@ def _check(formula: Formula, options: Choices, skipped: dict[str, str]) -> None:
         reasons = listing([f"{quote(name)} ({reason})" for name, reason in skipped.items()], 4)
         advice = f" Skipped {reasons}." if skipped else ""
         advice += " Name a column in --features to use it anyway." * bool(
-            {"an id", "dates or times"} & {*skipped.values()}
+            {"an id", "dates or times", "codes with leading zeros"} & {*skipped.values()}
         )
         raise RegressionError(f"No usable column is left to predict {quote(formula.target.name)} from.{advice}")
 
@@ -186,6 +188,8 @@ def _reason_to_skip_labels(own: Column, n: int) -> tuple[str, str] | None:
     if len(times) <= MOST_LEVELS and 2 * list(times.values()).count(1) <= n:
         return None
     text = next(filter(is_text, labels), "")
+    if not text and any(label.startswith("0") for label in times):
+        return "codes with leading zeros", AS_NUMBER if is_nearly_unique(own) else AS_CATEGORY
     if text and 2 * sum(map(is_number, labels[:100])) > len(labels[:100]):
         return f"numbers mixed with text such as {quote(text)}", "--na makes a gap of such a cell."
     if text and all(label[0].isdigit() for label in times):

@@ -75,8 +75,10 @@ def select_columns(table: Table, plan: Plan, notes: Notes) -> Table:
 
 def _predictor(table: Table, name: str, as_labels: bool) -> Column:
     kind = table.columns[name].kind
-    if kind == LABEL or (as_labels and kind != EMPTY):
+    if as_labels and kind != EMPTY:
         return table.usable(name, LABEL)
+    if kind == LABEL:  # if 0100, 0200, ... hardly repeat, they are numbers after all
+        return table.usable(name, NUMBER if is_nearly_unique(table.columns[name]) else LABEL)
     if kind == TIME:
         raise RegressionError(f"{quote(name)} holds times of day. Convert them to numbers, or add it to --categorical.")
     return _numerical(table, name, "The column")
@@ -125,7 +127,7 @@ def drop_unusable(table: Table, plan: Plan, policy: str, notes: Notes) -> Table:
         table = _dropped(table, unweighted, "with a weight of zero, or none", notes)
         if negative := [row for row, weight in enumerate(table.columns[ROW_WEIGHT].values) if weight < 0]:
             raise RegressionError(f"The weight in {quote(weights.name)} is negative on {table.where(negative[0])}.")
-    target = " or ".join(formula.target.columns)
+    target = " or ".join(gappiest(table, formula.target.columns))
     table = _dropped(table, rows_with_gaps(table, formula.target.columns), f"with no {target}, the target", notes)
     if plan.cluster:
         table = _dropped(table, rows_with_gaps(table, [CLUSTER]), f"with no {plan.cluster}, the cluster", notes)
@@ -196,26 +198,19 @@ def rows_for_estimates(table: Table, formula: Formula, terms: int, policy: str, 
     if not gappy:
         return table
     complete, worst = table.n - len(gappy), gappiest(table, formula.predictors)
+    way_out = "Leave it out with --ignore, or out of the formula."
     if policy == "mean" or 2 * complete < table.n or complete <= terms:
         if policy != "mean":
-            lead = f"Only {complete:,} of {count(table.n, 'row')} are complete. The columns with the most gaps are"
-            notes.add(
-                lead,
-                worst[:3],
-                "Leave them out with --ignore, or use --missing drop."
-                if complete > terms
-                else "--ignore leaves a column out.",
-            )
+            lead = f"Only {complete:,} of {count(table.n, 'row')} are complete. The most gaps are in"
+            advice = way_out.replace(" it ", " those ") if len(worst) > 1 else way_out
+            notes.add(lead, worst[:3], advice + " --missing drop fits just the complete rows." * (complete > terms))
         notes.add(
             "Filled gaps with the column's mean",
             [f"{name} ({table.columns[name].gaps.count(1):,})" for name in worst],
             "Standard errors, tests and intervals would then be false, so there are none.",
         )
         return table
-    cause = f" Most lack {worst[0]}, which --ignore leaves out." * (
-        10 * len(gappy) > table.n and len(formula.predictors) > 1
-    )
-    notes.add(
-        f"Left {count(len(gappy), 'row')} with a gap out of the estimates", map(table.where, gappy), cause.strip()
-    )
+    is_costly = 10 * len(gappy) > table.n and len(formula.predictors) > 1
+    cause = f"The most gaps are in {worst[0]}. {way_out}" * is_costly
+    notes.add(f"Left {count(len(gappy), 'row')} with a gap out of the estimates", map(table.where, gappy), cause)
     return table.without(gappy)

@@ -25,6 +25,7 @@ IN_FLOATS: dict[str, Callable[..., float]] = {
     "/": operator.truediv, "^": math.pow,
 }  # fmt: skip
 TESTS = dict(zip(COMPARISONS, (operator.eq, operator.ne, operator.le, operator.ge, operator.lt, operator.gt)))
+CALENDAR = ("year", "month", "weekday")
 CALENDAR_NAMES = {"month": [month[:3] for month in dates.MONTHS], "weekday": dates.WEEKDAYS}
 
 
@@ -50,16 +51,20 @@ def evaluate(expression: Expression, columns: Columns, n: int) -> Outcome:
     if operation == "is.na":
         gaps = either([columns[name].gaps for name in expression.columns], n)
         return Outcome(Scaled(list(gaps), ONE), bytes(n))
-    if operation in ("year", "month", "weekday") and not _is(arguments[0], DATE, columns):
+    if operation in CALENDAR and not _is(arguments[0], DATE, columns):
         raise UsageError(
             f"{quote(expression.name)} needs a column of dates, and {quote(arguments[0].name)} is not one."
         )
 
-    inputs = [evaluate(argument, columns, n) for argument in arguments]
+    inputs = [(_as_written if operation in CALENDAR else evaluate)(argument, columns, n) for argument in arguments]
     if operation in ("&", "|", "!"):
         return _logic(operation, inputs, n)
     numbers, undefined = _apply(expression, *(own.numbers for own in inputs))
     return Outcome(numbers, either([undefined, *(own.unknown for own in inputs)], n))
+
+
+def _as_written(dated: Expression, columns: Columns, n: int) -> Outcome:
+    return Outcome(columns[dated.text].as_written, columns[dated.text].gaps)
 
 
 def _constant(value: Any, n: int) -> Outcome:
@@ -154,7 +159,7 @@ def _beside(side: Expression, other: Expression, columns: Columns, n: int) -> Ou
                 f"{quote(other.text)} holds dates, so compare it with one such as '2024-01-31', or use year()."
             )
         return _constant(days, n)
-    return evaluate(side, columns, n)
+    return (_as_written if _is(side, DATE, columns) and not other.columns else evaluate)(side, columns, n)
 
 
 def check_labels(expression: Expression, columns: Columns) -> None:

@@ -56,6 +56,7 @@ class _FormulaParser(Parser):
         self.intercept, self.removing = True, False
         self.references: dict[str, str | None] = {}
         self.as_numbers: set[str] = set()  # the columns and factors that are added outside C()
+        self.polynomials: list[list[Expression]] = []
         self.order: dict[Expression, int] = {}
 
         self.target = self.expression()
@@ -66,7 +67,7 @@ class _FormulaParser(Parser):
             name = min(both_ways)
             raise UsageError(f"The formula has {quote(name)} both in C() and outside it. Write it one way throughout.")
         ordered = [tuple(sorted(term, key=self.order.__getitem__)) for term in sorted(terms, key=len)]
-        return Formula(self.target, ordered, self.intercept, self.references)
+        return Formula(self.target, ordered, self.intercept, self.references, self.polynomials)
 
     def added(self) -> Terms:
         terms: Terms = []
@@ -134,6 +135,8 @@ class _FormulaParser(Parser):
         else:
             factors = [self.column()]
         for factor in factors:
+            if any(part.operation == "is.na" for part in factor.parts()):
+                self.fail("is.na is supported only in --where, since rows with gaps are left out or filled.", back=1)
             if factor.operation in ("month", "weekday"):
                 self.references.setdefault(factor.name, None)
             elif not self.removing:
@@ -152,6 +155,7 @@ class _FormulaParser(Parser):
         factors = [power(base, exponent) for exponent in range(1, degree + 1)]
         if factors[-1].highest_power > MAX_POWER:
             self.fail(f"A whole power must be from 1 to {MAX_POWER}.", back=1)
+        self.polynomials.append(factors)
         return self.closed(factors)
 
     def degree(self) -> int:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 FUNCTIONS = ("log", "log10", "log2", "exp", "sqrt", "abs", "year", "month", "weekday", "is.na")
@@ -99,6 +99,7 @@ class Formula(NamedTuple):
     terms: list[Term]
     intercept: bool
     references: dict[str, str | None]  # the factors to treat as categories, and the level to compare with
+    polynomials: Sequence[Sequence[Expression]] = ()  # the powers of each poly()
 
     @property
     def factors(self) -> list[Expression]:

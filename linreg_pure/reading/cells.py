@@ -23,7 +23,7 @@ PLAIN_FORMS = {
 CURRENCIES = {*"$\u20ac\u00a3\u00a5\u20b9\u20a9\u20bd\u20ba\u20aa\u20ab\u0e3f\u20a6\u20b1", "z\u0142", "K\u010d"} | {
     "US$", "R$", "A$", "C$", "HK$", "NZ$", "USD", "EUR", "GBP", "CHF", "JPY", "INR", "CAD", "AUD", "kr", "Rs",
 }  # fmt: skip
-SIGNS = {"": 1, "+": 1, "'": 1, "-": -1, "'-": -1, "()": -1}  # a spreadsheet's apostrophe marks text
+SIGNS = {"": 1, "+": 1, "'": 1, "'+": 1, "-": -1, "'-": -1, "()": -1}  # a spreadsheet's apostrophe marks text
 DIGITS_AS_ONES = bytes.maketrans(b"0123456789", b"1111111111")
 LONGEST_NUMBER = 400  # characters; the largest float has 309 digits
 
@@ -81,7 +81,10 @@ def read_number(cell: str, decimal: str) -> Numeral | None:
     >>> read_number("2024_01", ".") is None
     True
     """
-    match = _pattern(decimal).fullmatch(plain(cell).strip()) if len(cell) <= LONGEST_NUMBER else None
+    text = plain(cell).strip()
+    if ",-" in text or ".-" in text:  # 120,- is a price with no cents
+        text = re.sub(r"(?<=\d)[.,]-+(?=\D*$)", "", text)
+    match = _pattern(decimal).fullmatch(text) if len(cell) <= LONGEST_NUMBER else None
     if not match:
         return None
     before, whole, fraction, exponent, after = match.groups("")
@@ -98,8 +101,8 @@ def read_number(cell: str, decimal: str) -> Numeral | None:
 @lru_cache(maxsize=256)
 def _around(before: str, after: str) -> tuple[str, str, str] | None:
     """Return the sign, the currency and the unit that stand around a number's digits."""
-    word = r"(?:sq\.? ?)?(?:[^\s+?()'.,-][^\s+?(),-]{0,9})?"  # 3+ and 7? are not numbers, and 6' is six feet
-    match = re.fullmatch(rf"\s*({word})\s*([-)]?)\s*(\S{{0,3}})", after)
+    word = r"(?:sq\.? ?)?(?:[^\s+?()'.,;|-][^\s+?(),;|-]{0,9})?"  # 3+ and 7? are not numbers, and 6' is six feet
+    match = re.fullmatch(rf" *({word}) *([-)]?) *(\S{{0,3}})", after)
     if not match or match[3] not in ("", "%", *CURRENCIES):
         return None
     before = "".join(before.split())
@@ -112,6 +115,7 @@ def _around(before: str, after: str) -> tuple[str, str, str] | None:
         unit = unit.removesuffix(currency)
     if sign not in SIGNS or (currency and currency not in CURRENCIES):
         return None
+    unit = unit.lower() if unit.lower() in ("kg", "kgs", "km", "cm", "lb", "lbs") else unit
     return sign, currency, unit.rstrip(".").removesuffix("s") if len(unit) > 2 else unit  # ms is not the plural of m
 
 

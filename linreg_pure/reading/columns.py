@@ -33,6 +33,7 @@ class Column(NamedTuple):
     levels: Sequence[str] = ()  # their order, where it is not that of the alphabet
     notes: Notes = Notes()  # shown only if the column is used
     problem: str = ""  # an error only if the column is used
+    zones: Sequence[int] = ()  # each date's minutes ahead of UTC, if any has a zone
 
     @property
     def kind(self) -> str:
@@ -41,6 +42,11 @@ class Column(NamedTuple):
     @property
     def numbers(self) -> Scaled:
         return Scaled(self.values, self.unit)
+
+    @property
+    def as_written(self) -> Scaled:
+        """Return dates by their own clocks, which is what their month and their weekday go by."""
+        return self.numbers.plus(Scaled(self.zones, Fraction(1, 24 * 60))) if self.zones else self.numbers
 
     def known(self) -> Sequence[Any]:
         """Return the values that are not gaps."""
@@ -59,8 +65,8 @@ class Column(NamedTuple):
 
     def take(self, rows: Sequence[int]) -> Column:
         gaps = bytes(picked(self.gaps, rows)) if 1 in self.gaps else bytes(len(rows))
-        strays = self.strays and picked(self.strays, rows)
-        return self._replace(values=picked(self.values, rows), gaps=gaps, strays=strays)
+        strays, zones = self.strays and picked(self.strays, rows), self.zones and picked(self.zones, rows)
+        return self._replace(values=picked(self.values, rows), gaps=gaps, strays=strays, zones=zones)
 
     def noting(self, lead: str, items: Sequence[object], advice: str = "") -> Column:
         notes = Notes()
@@ -90,10 +96,12 @@ def read_column(name: str, cells: Cells, format: Format) -> Column:
     """A cell that does not fit the format becomes a gap, and is kept among the strays."""
     if format.kind == LABEL:
         return _labels(name, cells, format)
+    zones: list[int] = []
     if isinstance(cells, Values) and cells.kind == format.kind:
         numbers, others = _typed(cells)
+        zones = list(map(dates.zone_of, cells.items)) if cells.kind == DATE else []
     elif format.kind == DATE:
-        numbers, others = _days(cells, format)
+        numbers, others, zones = _days(cells, format)
     else:
         numbers, others = read_numerals(cells if isinstance(cells, Text) else text_of(list(cells.cells())), format)
 
@@ -109,7 +117,7 @@ def read_column(name: str, cells: Cells, format: Format) -> Column:
             strays = strays or [""] * n
             for row in rows:
                 strays[row] = tidy(cell)
-    column = Column(name, format, numbers.ints, bytes(gaps), numbers.unit, strays)
+    column = Column(name, format, numbers.ints, bytes(gaps), numbers.unit, strays, zones=zones if any(zones) else ())
     return without_values(column, format.gap_values()) if format.kind == NUMBER else column
 
 
@@ -145,7 +153,7 @@ def _labels(name: str, cells: Cells, format: Format) -> Column:
     return Column(name, format, values, mask, levels=[] if isinstance(cells, Text) else list(map(tidy, cells.levels)))
 
 
-def _days(cells: Cells, format: Format) -> tuple[Scaled, Others]:
+def _days(cells: Cells, format: Format) -> tuple[Scaled, Others, list[int]]:
     rows = list(cells.cells())
     parsed = {cell: dates.parse(tidy(cell)) for cell in set(rows)}
     days = {cell: written and written.days(format.date_order, format.first_year) for cell, written in parsed.items()}
@@ -155,7 +163,8 @@ def _days(cells: Cells, format: Format) -> tuple[Scaled, Others]:
     for row, cell in enumerate(rows):
         if days[cell] is None:
             others.setdefault(cell, []).append(row)
-    return Scaled(joined([list(map(whole.__getitem__, rows))]), unit), others
+    zones = [written.zone if written else 0 for written in map(parsed.__getitem__, rows)]
+    return Scaled(joined([list(map(whole.__getitem__, rows))]), unit), others, zones
 
 
 def _typed(cells: Values) -> tuple[Scaled, Others]:

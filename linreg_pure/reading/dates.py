@@ -26,6 +26,7 @@ class Written(NamedTuple):
 
     parts: list[str]
     time: Any = 0  # a fraction of a day, in UTC if a zone is given
+    zone: int = 0  # minutes ahead of UTC
 
     def year_month_day(self, order: str) -> Sequence[str]:
         """A four-digit year or a month's name leaves no doubt of its place."""
@@ -45,6 +46,8 @@ class Written(NamedTuple):
         from datetime import date
 
         year, month, day = self.year_month_day(order)
+        if year == "9999":  # how databases write "no date"
+            return None
         if len(year) not in (2, 4) or (len(self.parts) == 2 and len(year) == 2 and not month.isalpha()):
             return None
         try:
@@ -75,23 +78,30 @@ def parse(label: str) -> Written | None:
     text = label.lower()
     if match := re.fullmatch(rf"(?:{PARTS}|(\d{{4}})(\d\d)(\d\d))(?:(?:t|,? ){CLOCK})?", text, re.ASCII):
         fields = match.groups("")
-        return Written([part for part in fields[:6] if part], _seconds(*fields[6:]) / 86400 if fields[6] else 0)
+        parts, (*clock, zone_hours, zone_minutes) = [part for part in fields[:6] if part], fields[6:]
+        zone = 60 * int(zone_hours or 0) + int(zone_hours[:1] + (zone_minutes or "0"))
+        return Written(parts, (_seconds(*clock) - 60 * zone) / 86400 if clock[0] else 0, zone)
     text = re.sub(r"^(q\d)[-/ ]?(\d{4})$", r"\2\1", text)
     if match := re.fullmatch(r"(\d{4})[-:/ ]?(?:q([1-4])|m(\d\d?))", text, re.ASCII):
         return Written([match[1], match[3] or str(3 * int(match[2]) - 2)])
     return None
 
 
-def _seconds(hour: str, minute: str, second: str, half: str, zone_hours: str, zone_minutes: str) -> Fraction:
+def _seconds(hour: str, minute: str, second: str, half: str) -> Fraction:
     hours = int(hour) % 12 + 12 * (half == "pm") if half else int(hour)
-    zone = 60 * int(zone_hours or 0) + int(zone_hours[:1] + (zone_minutes or "0"))
-    whole = (60 * hours + int(minute) - zone) * 60
+    whole = (60 * hours + int(minute)) * 60
     return whole + Fraction(second) if "." in second else Fraction(whole + int(second or 0))
 
 
 def is_date(label: str) -> bool:
     written = parse(label)
     return written is not None and any(written.days(order) is not None for order in ORDERS)
+
+
+def is_season(label: str) -> bool:
+    """Tell whether a label is two years in a row, as 2001/02 is."""
+    match = re.fullmatch(r"(\d{4})[-/](\d\d)", label)
+    return match is not None and (int(match[1]) + 1) % 100 == int(match[2])
 
 
 def is_time(label: str) -> bool:
@@ -141,10 +151,14 @@ def days_of(value: Any) -> Any:
     days = value.toordinal() - EPOCH
     if not hasattr(value, "hour"):
         return days
-    offset = value.utcoffset()
-    seconds = (60 * value.hour + value.minute) * 60 + value.second - (int(offset.total_seconds()) if offset else 0)
+    seconds = (60 * value.hour + value.minute - zone_of(value)) * 60 + value.second
     microseconds = seconds * 10**6 + value.microsecond
     return days + Fraction(microseconds, 86400 * 10**6) if microseconds else days
+
+
+def zone_of(value: Any) -> int:
+    offset = value.utcoffset() if hasattr(value, "hour") else None
+    return int(offset.total_seconds()) // 60 if offset else 0
 
 
 def day_of(days: Any) -> date:

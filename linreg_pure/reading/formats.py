@@ -157,7 +157,8 @@ def decimal_mark(own: Survey, in_file: Counter[str], comma_separated: bool) -> s
         return "."
     if in_file:
         return "," if agreed and in_file[","] > 1 else None
-    return None if own.whole_lengths & {2, 3} and max(own.whole_lengths) <= 3 else "."  # 950 beside 1.050
+    is_beside_hundreds = own.whole_lengths & {2, 3} and max(own.whole_lengths) <= 3  # 950 beside 1.050
+    return None if is_beside_hundreds or own.currencies["\u20ac"] else "."  # 120.000 euros is seldom 120
 
 
 def number_format(own: Survey, decimal: str) -> Format:
@@ -166,8 +167,11 @@ def number_format(own: Survey, decimal: str) -> Format:
     currency = next((sign for sign, _ in own.currencies.most_common() if sign), "")
     suffixes = set(own.units) - {""}
     chosen = Format(NUMBER, decimal, grouped, currency)
-    # A lone m is as likely to be metres.
-    if len(own.units) > 1 and suffixes <= set(MULTIPLIERS) and not suffixes <= {"m", "b", "T"}:
+    # Alone, m is as likely to be metres, and a single 12B among whole numbers to be a seat.
+    is_doubtful = suffixes <= {"m", "b", "T"} or (
+        suffixes == {"B"} and own.units["B"] == 1 and not currency and not own.marks
+    )
+    if len(own.units) > 1 and suffixes <= set(MULTIPLIERS) and not is_doubtful:
         return chosen._replace(multiplied=True)
     unit = max(own.units, key=lambda unit: (own.units[unit], unit), default="")
     return chosen._replace(units=(unit,) if unit in ("", "%") or unit.lower() in DOUBTFUL_UNITS else (unit, ""))

@@ -121,6 +121,8 @@ def find_start(rows: list[Row], body: Body, separator: str, header: bool | None)
 def _is_full_width(row: Row, body: Body, separator: str) -> bool:
     """A lone first cell above a wider table is a title, and so is a sentence. A comment must fit exactly."""
     width = len(trimmed(row))
+    if width and re.match(r"(?i)@(relation|attribute|data)\b", row[0]):  # ARFF's way to describe its table
+        return False
     if is_comment(row) and not body.holds_data(row):
         return body.width <= len(trimmed(header_cells(row, body, separator))) <= len(body.sample[0])
     return width >= min(2, body.width or 1) and not is_rule(row) and not (_is_prose(row) and width < body.width - 1)
@@ -142,10 +144,13 @@ def _likeliest_header(rows: list[Row], candidates: list[int], body: Body) -> int
         return not _is_prose(rows[i]) and not (0 in body.numeric and re.fullmatch(SETTING, rows[i][0].strip().lower()))
 
     def is_in_the_last_block(i: int) -> int:
-        return sum(is_comment(row) or not body.names_in(row) or any(map(is_number, row)) for row in rows[:i])
+        return sum(not body.names_in(row) or any(map(is_number, row)) for row in rows[:i])
 
     def repeats_no_name(i: int) -> bool:
         return len(trimmed(rows[i])) == len(set(trimmed(rows[i])))
+
+    def is_the_last_remark(i: int) -> int:
+        return i if rows[i][0].split()[:1] == ["#"] else 0
 
     tests: list[Callable[[int], int]] = [
         names_the_most_columns,
@@ -154,6 +159,7 @@ def _likeliest_header(rows: list[Row], candidates: list[int], body: Body) -> int
         is_no_sentence_or_setting,
         is_in_the_last_block,
         repeats_no_name,
+        is_the_last_remark,
     ]
     for test in tests:
         scores = list(map(test, candidates))

@@ -13,7 +13,7 @@ from ..exact.rounding import nearest_float, written
 from ..exact.scaled import ends
 from ..running import progress
 from . import dates
-from .cells import is_gap_among_numbers, other_mark, read_number, tidy
+from .cells import is_gap_among_numbers, is_number, other_mark, read_number, tidy
 from .columns import Column, read_column, without_values
 from .formats import (
     DATE,
@@ -34,6 +34,7 @@ from .levels import merged_spellings
 from .sheet import Cells, Places, Sheet, Text, Values
 
 FEW_VALUES = 10
+DITTO_MARKS = {'"', "\u3003", "\u201d"}
 GAP_CODE = r"-?9{2,}(\.9+)?|-9(\.9+)?|-[1-9]0{2,}"
 
 
@@ -52,7 +53,8 @@ def typed_columns(sheet: Sheet, given: Format, not_na: Sequence[str]) -> Iterato
             column = _of_values(name, cells, given, sheet.places)
         else:
             decimal = given.decimal or decimal_mark(surveys[j], in_file, comma_separated)
-            column = _of_text(name, cells, surveys[j], given, decimal, sheet.places)
+            is_odd_one_out = surveys[j].mark == "." and in_file[","] > 0
+            column = _of_text(name, cells, surveys[j], given, decimal, is_odd_one_out, sheet.places)
         if 0 not in column.gaps and not column.problem:
             column = column._replace(format=Format(EMPTY))
         yield _without_gap_codes(column, not_na) if column.kind == NUMBER else column
@@ -65,9 +67,13 @@ def _of_values(name: str, cells: Values, given: Format, places: Places) -> Colum
     return column._replace(format=column.format._replace(decimal="." * (column.unit != 1)))
 
 
-def _of_text(name: str, text: Text, survey: Survey, given: Format, decimal: str | None, places: Places) -> Column:
+def _of_text(
+    name: str, text: Text, survey: Survey, given: Format, decimal: str | None, is_odd_one_out: bool, places: Places
+) -> Column:
     """A column is numerical if 90% of its filled cells are numbers, or all but one of four or more."""
-    kind = _kind_of_dates(text) if survey.is_text or set(survey.units) != {""} or 8 in survey.whole_lengths else ""
+    # 20210131 looks like a number, and so does 10.2021, but not in a file whose other numbers have decimal commas.
+    could_be_dates = survey.is_text or set(survey.units) != {""} or 8 in survey.whole_lengths or is_odd_one_out
+    kind = _kind_of_dates(text) if could_be_dates else ""
     as_labels = given._replace(decimal=given.decimal if survey.is_text else decimal or "")
     if kind or survey.is_text or _are_codes(text, survey):
         return _as_labels(name, text, as_labels, kind or LABEL)
@@ -87,7 +93,10 @@ def _of_text(name: str, text: Text, survey: Survey, given: Format, decimal: str 
         return _as_labels(name, text, as_labels, LABEL)
 
     column = column.noting("Read as numbers, without their unit", [f"{name} ({format.units[0]})"] * has_unit)
-    column = column.noting("Read K, M and B as thousands, millions and billions", [name] * format.multiplied)
+    if format.multiplied:
+        row, cell = max(enumerate(text.cells()), key=lambda own: not column.gaps[own[0]] and not is_number(own[1]))
+        example = f"{name} ({quote(cell)} as {written(column.numbers.at(row))})"
+        column = column.noting("Read K, M and B as thousands, millions and billions", [example])
     if decimal is None:
         row, cell = next((row, cell) for row, cell in enumerate(text.cells()) if reads_both_ways(cell))
         return column._replace(
@@ -102,6 +111,9 @@ def _as_labels(name: str, cells: Cells, format: Format, kind: str) -> Column:
     column = read_column(name, cells, format._replace(kind=LABEL))
     if kind == LABEL and isinstance(cells, Text):
         column = merged_spellings(column)
+        if not DITTO_MARKS.isdisjoint(column.values):
+            advice = f"Write the value in place of each, or add --ignore {shell_word(name)}."
+            column = column._replace(problem=f"{quote(name)} has ditto marks. {advice}")
     return column._replace(format=format._replace(kind=kind))
 
 
@@ -109,7 +121,7 @@ def _kind_of_dates(text: Text) -> str:
     known = (tidy(cell) for cell in text.cells() if not is_gap_among_numbers(cell))
     sample = list(islice(known, 30))
     allowed = max(len(sample) // 10, len(sample) >= 4)  # strays, as among numbers
-    if any(map(str.isdigit, "".join(sample[:2]))):
+    if any(map(str.isdigit, "".join(sample[:2]))) and not (len(sample) > 1 and all(map(dates.is_season, sample))):
         for kind, test in ((DATE, _is_likely_date), (TIME, dates.is_time)):
             if sum(not test(label) for label in sample) <= allowed:
                 return kind

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ..errors import RegressionError, check_size, count, quote
 from .cells import is_blank, is_number, is_text, shape_of, tidy
@@ -18,16 +19,23 @@ FOOTNOTE = rf"{CREDIT}|(sources?|notes?)\b|[*\u2020]|[^:]*: |(\S+ ){{5}}"
 RARE = 4  # a # marks a comment if at most one row in this many starts with one
 
 
+class Purpose(NamedTuple):
+    """What the table is wanted for."""
+
+    unused: int | None = None  # if all but so many columns are to be fitted, too many can be refused at once
+    predictors: Sequence[str] | None = None  # if its rows are to be predicted, every one counts
+
+
 def read_sheet(
-    batches: Iterator[Batch], separator: str, header: bool | None, one_table: bool, unused: int | None
+    batches: Iterator[Batch], separator: str, header: bool | None, one_table: bool, purpose: Purpose
 ) -> Sheet:
-    """Find the table among the rows of a file. If all but `unused` columns are wanted, too many are refused at once."""
+    """Find the table among the rows of a file."""
     held = next((batch for batch in batches if any(map(trimmed, batch.rows))), None)
     if held is None:
         raise RegressionError("The file is empty.")
     body = find_body(held.rows)
-    if unused is not None:
-        check_size(sum(len({row[j] for row in body.sample}) > 1 for j in body.numeric) - unused)
+    if purpose.unused is not None:
+        check_size(sum(len({row[j] for row in body.sample}) > 1 for j in body.numeric) - purpose.unused)
     start, has_header = find_start(held.rows, body, separator, header)
     below = Batch(held.rows[start + has_header :], held.lines[start + has_header :])
     if has_header:
@@ -41,6 +49,9 @@ def read_sheet(
 
     # The last two batches are held back, since only the end of the file shows what is a footnote.
     sorter = _Sorter(sheet, body, held.rows[start] if has_header else [], held.lines[start], one_table)
+    if purpose.predictors is None:
+        commented = sum(is_comment(row) and body.holds_data(row) for row in below.rows if row and "#" in row[0])
+        sorter.rows_are_commented_out = RARE * commented <= max(len(below.rows), RARE)
     waiting = [sorter.without_opening(below)]
     for batch in batches:
         waiting.append(batch)
@@ -72,8 +83,9 @@ class _Sorter:
         self.key = next(
             (j for j in body.numeric if j < self.full_width), 0
         )  # the column that is surest to hold a number
-        self.comments_are_rare = RARE * sum(map(is_comment, body.sample)) <= max(len(body.sample), RARE)
-        self.blank_line = self.title_line = -1  # the latest of each
+        self.rows_are_commented_out = False
+        self.blank_lines = [-1, -1]  # the latest two
+        self.title_line = -1
 
     def without_opening(self, batch: Batch) -> Batch:
         """Set aside the units and other metadata between the header and the first row of data."""
@@ -123,38 +135,40 @@ class _Sorter:
         filled = trimmed(row)
         if not filled:
             self.title_line += self.title_line == line - 1  # a blank line under a title belongs to it
-            self.blank_line = line
+            self.blank_lines = [self.blank_lines[1], line]
             return self.width == 1  # with one column, this is how a gap looks
-        if is_comment(row) and self.body.numeric and (self.comments_are_rare or not self.body.holds_data(row)):
+        if is_comment(row) and self.body.numeric and (self.rows_are_commented_out or not self.body.holds_data(row)):
             what = "a comment"
         elif is_rule(row) and not self.body.holds_data(row):
             what = "a ruled line"
         elif self._starts_another_table(filled, line):
             raise RegressionError(
                 f"A second table, or a header in another order, starts on line {line}. Read one table at a time, "
-                f"as with --lines {self.first_line}-{self._last_line_above(line)}."
+                f"as with --lines {self.first_line}-{line - 1 - (self.title_line == line - 1)}."
             )
         elif tidy(filled[0]) in self.header[:1] and list(map(tidy, filled)) == self.header:
             what = "a repeat of the header"
         else:
-            self.title_line = line if len(filled) == 1 < self.width and is_text(filled[0]) else self.title_line
+            self.title_line = line if self._is_title(filled) else self.title_line
             return True
         self.sheet.set_aside(row, line, what)
         return False
 
+    def _is_title(self, row: Row) -> bool:
+        return len(row) == 1 < self.width and _is_word(row[0])
+
     def _starts_another_table(self, row: Row, line: int) -> bool:
-        """A header in another order does, and so does any row of names under a title, or a new one after a break."""
-        if len(row) < 2 or not all(is_text(cell) or is_blank(cell) or tidy(cell) in self.header for cell in row):
+        """A header in another order does. So do a title or new header after a break, and any header under a title."""
+        if not all(is_text(cell) or is_blank(cell) or tidy(cell) in self.header for cell in row):
             return False
         names = list(map(tidy, row))
         if names != self.header and sorted(names) == sorted(self.header):
             return True
         words = sum(map(_is_word, self.body.under_numbers(row)))
-        is_titled, is_apart = self.title_line == line - 1, self.blank_line == line - 1 and names != self.header
-        return not self.one_table and ((is_titled and words > 0) or (is_apart and words > 1))
-
-    def _last_line_above(self, line: int) -> int:
-        return line - 1 if self.title_line != line - 1 else line - 2 - (self.blank_line == line - 1)
+        is_double_spaced = self.blank_lines[0] == line - 3 and self.blank_lines[1] == line - 1
+        is_after_break = self.blank_lines[1] == line - 1 and not is_double_spaced and names != self.header
+        is_under_title = self.title_line == line - 1 and len(row) > 1 and words > 0
+        return not self.one_table and (is_under_title or (is_after_break and (words > 1 or self._is_title(row))))
 
     def _fitted(self, row: Row, line: int) -> Row:
         """Return a row with exactly one cell for each column."""

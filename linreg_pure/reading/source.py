@@ -14,7 +14,7 @@ from ..notes import Notes
 from .cells import tidy
 from .formats import EMPTY, LABEL, Format
 from .kinds import typed_columns
-from .layout import read_sheet
+from .layout import Purpose, read_sheet
 from .records import SAVE_AS_CSV, blocks_of_lines, long_cells_allowed
 from .separator import split_lines
 from .sheet import Sheet
@@ -44,7 +44,7 @@ def is_file(source: Source) -> bool:
 
 
 def load_table(source: Source, options: Reading, notes: Notes, unused: int | None = None, digest: Any = None) -> Table:
-    sheet = load_sheet(source, options, unused=unused, digest=digest)
+    sheet = load_sheet(source, options, Purpose(unused), digest)
     table = _typed(sheet, options)
     if is_file(source) and (totals := rows_of_sums(table)):
         sheet.remove(totals, "a row of totals")
@@ -65,23 +65,21 @@ def _typed(sheet: Sheet, options: Reading) -> Table:
     return Table(columns, sheet.places, range(len(sheet.places.numbers)), cells, unnamed if sheet.has_header else ())
 
 
-def load_sheet(
-    source: Source, options: Reading, lone_name: str = "", unused: int | None = None, digest: Any = None
-) -> Sheet:
+def load_sheet(source: Source, options: Reading, purpose: Purpose, digest: Any = None) -> Sheet:
     """Read the cells. The bytes of a file also go to `digest`, a hash from hashlib, if there is one."""
+    if getattr(source, "closed", None) is True:
+        raise RegressionError("The file has been closed. Open it again, or pass its path.")
     if not is_file(source):
         from .values import sheet_of_values
 
         return sheet_of_values(source)
     try:
         if hasattr(source, "readline"):
-            return _read(source, options, lone_name, unused)
+            return _read(source, options, purpose)
         file: Any = 0 if source == "-" else source
         with open(file, "rb", buffering=0, closefd=file != 0) as raw:
             watched = _Watched(raw, digest)
-            sheet = _read(
-                io.TextIOWrapper(io.BufferedReader(watched), options.encoding, newline=""), options, lone_name, unused
-            )
+            sheet = _read(io.TextIOWrapper(io.BufferedReader(watched), options.encoding, newline=""), options, purpose)
             while digest and (rest := raw.read(1 << 20)):
                 digest.update(rest)
         # The mark tells a spreadsheet that text is UTF-8, so it also stands in for any other encoding.
@@ -106,10 +104,13 @@ def load_sheet(
 
 
 @long_cells_allowed
-def _read(stream: Any, options: Reading, lone_name: str, unused: int | None) -> Sheet:
-    lines = options.lines
+def _read(stream: Any, options: Reading, purpose: Purpose) -> Sheet:
+    lines, lone_name = (
+        options.lines,
+        purpose.predictors[0] if purpose.predictors and len(purpose.predictors) == 1 else "",
+    )
     separator, batches = split_lines(blocks_of_lines(stream, lines), lines.start, options.delimiter, lone_name)
-    return read_sheet(batches, separator, options.header, lines != EVERY_LINE, unused)
+    return read_sheet(batches, separator, options.header, lines != EVERY_LINE, purpose)
 
 
 class _Watched(io.RawIOBase):

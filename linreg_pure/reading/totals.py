@@ -13,7 +13,7 @@ from .records import Row
 from .sheet import Cells, Text, cells_of
 from .table import Table
 
-TOTAL = r"(grand |sub-?)?(totals?|sum|average|avg|mean)( \(.*\))?[:.]?"
+TOTAL = r"(grand |sub-?)?(totals?|sum|overall|average|avg|mean)( \(.*\))?[:.]?"
 SUMMARY = rf"{TOTAL}|(count|n|min(imum)?|max(imum)?|median|range|var(iance)?|sd|st(an)?d\w*\W*(dev\w*)?)[:.]?"
 RATINGS = {"good", "poor", "high", "low", "excellent"}  # beside these, Average is one more rating
 

@@ -18,6 +18,8 @@ from .sheet import Cells, Sheet, Values, as_cell, text_of
 
 def sheet_of_values(data: Any) -> Sheet:
     """Take a data frame, a dict of columns, or rows that know their names."""
+    if hasattr(data, "collect") and hasattr(data, "lazy"):
+        raise RegressionError("The data is a lazy frame. Call its collect() first.")
     if hasattr(data, "items") and (hasattr(data, "columns") or isinstance(data, Mapping)):
         columns = list(data.items())
     elif hasattr(data, "columns"):

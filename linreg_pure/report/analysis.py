@@ -82,10 +82,14 @@ def comparison(found: Comparison) -> list[Block]:
         )
     is_tested = any(m.df is not None for m in found.models)
     caption = f"All are fitted to the same {count(found.rows, 'row')}. LOO RMSE is the leave-one-out error."
+    uncentred = [i for i, intercept in enumerate(found.intercepts, 1) if not intercept]
+    footer = f"Without an intercept R^2 is uncentred, and cannot be compared: model {listing(uncentred)}." * bool(
+        uncentred
+    )
     return [
         Heading("Comparison"),
         Paragraph([f"Model {i}: {m.formula}" for i, m in enumerate(found.models, 1)]),
-        Table([row if is_tested else row[:-3] for row in rows], caption),
+        Table([row if is_tested else row[:-3] for row in rows], caption, footer),
         sentence(" ".join([_best(found), *(_verdict(found, i) for i in range(1, len(found.models)))]).strip()),
     ]
 
@@ -111,7 +115,7 @@ def _best(found: Comparison) -> str:
 def _verdict(found: Comparison, i: int) -> str:
     model = found.models[i]
     if model.df is None:
-        return f"Models 1 and {i + 1} have no F test, which needs one to be a smaller case of the other."
+        return f"Models 1 and {i + 1} have no F test, since neither is the other with terms added."
     if model.p is None:
         return f"The F test of models 1 and {i + 1} is undefined."
     small, large = (1, i + 1) if found.sizes[0] < found.sizes[i] else (i + 1, 1)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from itertools import repeat
 
 from ..exact.scaled import Scaled, from_ratios
 from ..exact.sums import Y
@@ -27,7 +28,9 @@ def fitted_curve(run: Run, with_band: bool) -> list[Block]:
     low, high = column.numbers.span()
     along = from_ratios(low + (high - low) * i / STEPS for i in range(STEPS + 1))
     X, undefined = encode(
-        {name: column._replace(values=along.ints, unit=along.unit, gaps=bytes(STEPS + 1))}, run.encoding, STEPS + 1
+        {name: column._replace(values=along.ints, unit=along.unit, gaps=bytes(STEPS + 1), zones=())},
+        run.encoding,
+        STEPS + 1,
     )
     defined = sorted(set(range(STEPS + 1)).difference(*undefined.values()))
     is_line = [factor.name for factor in formula.factors] == [name]
@@ -37,7 +40,7 @@ def fitted_curve(run: Run, with_band: bool) -> list[Block]:
     if with_band and run.covariance:
         from ..model.predict import reaches
 
-        _, band = reaches(model_of(run), X)
+        [band] = reaches(model_of(run), X, [repeat(0)])
         curve = curve._replace(
             band_name=f"{percent(run.summary.level)} band for the mean", band=[band[i] for i in defined]
         )

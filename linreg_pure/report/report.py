@@ -63,7 +63,9 @@ def _answer(run: Run) -> list[Block]:
     if has_gaps(run.table, formula):
         remarks.append("Gaps are filled with the mean, so there are no standard errors.")
     if run.covariance and run.covariance.remark:
-        remarks.append(f"Standard errors, intervals and F are {run.covariance.remark}.")
+        remarks.append(f"Standard errors and tests are {run.covariance.remark}.")
+        if run.plan.cluster in run.encoding.levels:
+            remarks.append(f"That cannot measure the errors of {run.plan.cluster}'s own dummies, so ignore those.")
     if formula.target.arguments:
         remarks.append(f"Estimates and errors are on the scale of {formula.target.name}.")
     firsts = (f"{name}={own[0]}" for name, own in run.encoding.levels.items())

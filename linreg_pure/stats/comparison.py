@@ -38,6 +38,7 @@ class Comparison(NamedTuple):
     rows: int
     models: list[Compared]  # the main one first
     sizes: list[int]  # their numbers of terms
+    intercepts: list[bool]
 
 
 def rival_plans(table: Table, main: Plan, choices: Choices, formulas: Sequence[str]) -> list[tuple[str, Plan]]:
@@ -77,7 +78,9 @@ def compare(
             else ()
         )
         models.append(Compared(text, q.r2, q.adj_r2, q.aic, q.bic, rows.leave_one_out_rmse(), *test))
-    return Comparison(tables[0].n, models, [len(rows.fit.weights) for rows in fits])
+    return Comparison(
+        tables[0].n, models, [len(rows.fit.weights) for rows in fits], [rows.fit.intercept for rows in fits]
+    )
 
 
 def _on_the_same_rows(table: Table, plans: list[tuple[str, Plan]], missing: str, notes: Notes) -> list[Table]:

@@ -14,7 +14,6 @@ from ..exact.scaled import ONE
 from ..exact.sums import Sample, Y
 from ..prepare.duplicates import sharing
 from ..prepare.terms import Formula, name_of
-from ..reading.table import Table
 from .covariance import Covariance
 from .residuals import Residuals
 from .tails import f_tail
@@ -81,21 +80,26 @@ def as_floats(f: Fraction | None, df: int, covariance: Covariance | None) -> tup
     return (to_float(f), f_tail(f, df, covariance.df)) if f is not None and covariance else (None, None)
 
 
-def anova(rows: Residuals, covariance: Covariance | None, formula: Formula, table: Table) -> Anova:
+def anova(rows: Residuals, covariance: Covariance | None, formula: Formula) -> Anova:
     """Test each term as a whole, after all the others but the interactions that hold it. This is type II."""
     fit = rows.fit
     columns: dict[str, list[str]] = {name_of(term): [] for term in formula.terms}
     for name, origin in list(fit.sums.origins.items())[1:]:
         columns[origin.term].append(name)
+    wholes = {name_of(term): [term] for term in formula.terms}
+    for powers in (own for own in formula.polynomials if len(own) > 1):  # its powers overlap, so each alone says little
+        wholes[f"poly({powers[0].name},{len(powers)})"] = [(power,) for power in powers if (power,) in formula.terms]
     tests = {}
-    for term in formula.terms:
-        higher = [name for other in formula.terms if set(term) < set(other) for name in columns[name_of(other)]]
-        df, sum_sq, f = f_test(fit, covariance, columns[name_of(term)], higher)
-        tests[name_of(term)] = Test(df, to_float(sum_sq), *as_floats(f, df, covariance))
+    for name, terms in wholes.items():
+        higher = [other for other in formula.terms if any(set(term) < set(other) for term in terms)]
+        tested, absent = ([column for term in own for column in columns[name_of(term)]] for own in (terms, higher))
+        if terms:
+            df, sum_sq, f = f_test(fit, covariance, tested, absent)
+            tests[name] = Test(df, to_float(sum_sq), *as_floats(f, df, covariance))
     # Pure error is one variance for all rows, which only the classical covariance assumes.
     if not covariance or covariance.remark:
         return Anova(tests, None)
-    settings = [table.columns[name].values for name in formula.predictors]
+    settings = [own for block in rows.sample.X.blocks[1:] for own in (block.codes, block.values) if own]
     return Anova(tests, lack_of_fit(rows.sample, fit, settings) if settings and sharing(settings[:3]) else None)
 
 

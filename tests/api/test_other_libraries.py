@@ -18,6 +18,7 @@ def test_pandas_types_are_kept():
     codes = pd.DataFrame({"g": pd.Categorical([3, 1, 2] * 2, categories=[3, 2, 1]), "y": Y})
     assert list(estimates(codes).items()) == [("(intercept)", 2), ("g=2", 3), ("g=1", 8)]
     assert analyze(codes).predict(codes[:3]) == [2, 10, 5]
+    assert analyze(codes).predict(codes.iloc[1]) == [10]
     days = pd.to_datetime(["1970-01-02", "1970-01-03", "1970-01-04", "1970-01-05", None])
     for x in (
         days,

@@ -44,6 +44,7 @@ def test_scoring_keeps_every_row_and_its_dialect_and_explains_each_doubt(tmp_pat
         ("x,y\n$1,2\n$2,4\n$3,6\n", "x\n\u20ac5\n$5\n5%\n5\n", [None, 10, None, 10]),
         ("x,y\n1%,2\n2%,4\n3%,6\n", "x\n5%\n0.05\n0\n", [10, None, 0]),
         ("x,y\n1K,2000\n500,1000\n2M,4e6\n", "x\n3K\n", [6000]),
+        ("x,y\n1,2\n2,4\n3,6\n", "id,x\n#12,5\n", [10]),
         ("x,z,y\n1,2,2\n2,4,4\n3,6,6\n", "x,z\n5,\n", [10]),
         ("x,y\n1,2\n2,4\n3,6\n4,8\n-999,1\n-999,2\n", "x\n-999\n", [5]),
         ("x,y\n13/01/1970,12\n02/01/1970,1\n", "x\n03/02/1970\n01/13/1970\n1970-01-05\n", [33, None, 4]),
@@ -103,7 +104,7 @@ def test_a_new_row_with_a_gap_gets_the_mean_and_no_interval():
         ("sqrt(y)", lambda v: v * v),
         ("I(1/y)", lambda v: 1 / v),
         ("I((100 - y) / 4)", lambda v: 100 - 4 * v),
-        ("I(y^2 - 3)", lambda v: math.sqrt(v + 3)),
+        ("I(y^3 - 3)", lambda v: (v + 3) ** (1 / 3)),
         ("exp(-y / 50)", lambda v: -50 * math.log(v)),
     ],
 )
@@ -118,6 +119,25 @@ def test_inverse_undoes_predict(formula):
     [found] = figures(LINE, formula=formula, predict=2.75)["predictions"]
     y = found.get("original", found)["value"]
     assert figures(LINE, formula=formula, inverse=y)["inverse"][0]["value"] == approx(2.75, rel=1e-14)
+
+
+def test_a_square_is_not_undone_since_its_sign_is_lost():
+    assert "original" not in figures("x,y\n1,-2\n2,-4\n3,-7\n", formula="y^2 ~ x", predict=3)["predictions"][0]
+
+
+def test_intervals_use_a_new_rows_own_weight_so_the_weights_scale_does_not_matter(tmp_path):
+    one, other = (figures(LINE, weights=weights, predict=3, inverse=4) for weights in ("1/x^2", "100/x^2"))
+    assert [*one["predictions"], *one["inverse"]] == [approx(own) for own in (*other["predictions"], *other["inverse"])]
+    [new], s = one["predictions"], one["fit"]["residual_se"]
+    row, mean = new["high"] - new["value"], new["mean_high"] - new["value"]
+    assert row**2 - mean**2 == approx(2 * 0.95**2 / (1 - 0.95**2) * s * s * 9)  # t^2 s^2 / weight, on 2 df
+    run(LINE, weights="1/x^2", save=tmp_path / "m.json")
+    assert [own.high for own in load(tmp_path / "m.json").predictions([3, 0])] == [approx(new["high"]), None]
+
+
+def test_a_reading_too_large_for_a_float_is_refused():
+    with pytest.raises(RegressionError, match="range of a float"):
+        run(LINE, inverse=1e160)
 
 
 def test_the_inverse_interval_is_the_calibration_formula():

@@ -36,6 +36,7 @@ def test_a_version_1_file_keeps_its_dates_units_gaps_and_aliases():
     row = {"d": "1970-01-11", "w": "2,5 kg", "p": "10%", "z": "20"}
     rows = [row, {**row, "z": "21"}, {**row, "w": "2 lb"}, {**row, "d": "14/01/1970"}, {**row, "z": "-1"}]
     assert model.predict(rows) == [79.75, None, None, 85.75, 79.75]
+    assert model.predict([{**row, "w": "1.125 kg"}]) == [None]  # which could be either
 
 
 def test_a_version_2_file_opens_whole():

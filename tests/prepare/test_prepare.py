@@ -111,6 +111,12 @@ def test_the_parts_of_a_date():
     assert figures(text, where="d >= '2021-03-01' & month(d) != 'Dec'")["rows"]["used"] == 9
 
 
+def test_a_date_with_a_zone_keeps_the_month_that_it_shows():
+    text = csv_text("d,y", [(f"2021-0{month}-01T00:0{k}+01:00", 10 * month + k) for month in (1, 2) for k in (0, 2)])
+    assert estimates(text, formula="y ~ month(d)") == {"(intercept)": 11, "month(d)=Feb": 10}
+    assert estimates(text, formula="y ~ 1", where="d >= '2021-02-01'") == {"(intercept)": 21}
+
+
 def test_weights_by_expression_are_those_of_a_column():
     rows = [(a, b * b, b, y) for a, b, *_, y in noisy_rows()]
     text = csv_text("a,w,b,y", rows)

@@ -51,6 +51,10 @@ SHOPS = "shop,x,y\nA,1,2\nB,2,4\nC,3,3\nD,4,6\n"
         SHOPS + "Total,10,15\nCount,4,4\nStd. dev,1.3,1.7\n",
         SHOPS + "All shops,10,15\n",
         "shop,x,y\nA,1,2\nB,2,4\n#X,9,99\nC,3,3\nD,4,6\n",
+        "#x y\n#m kg\n1 2\n2 4\n3 3\n4 6\n",
+        "x,y\n1 kg,2\n2 KG,4\n3 Kg,3\n4kg,6\n",
+        "x,y\n" + BODY + "12B,9\n",
+        "x,y\n1970-01-02,2\n1970-01-03,4\n1970-01-04,3\n1970-01-05,6\n9999-12-31,7\n",
         "#,x,y\na,1,2\nb,2,4\nc,3,3\nd,4,6\n",
         "# Heights in spring\n# x y\n1 2\n2 4\n3 3\n4 6\n",
         'note,x,y\n"wet, cold,\nwindy",1,2\nb,2,4\nc,3,3\nd,4,6\n',
@@ -83,7 +87,11 @@ def test_an_untidy_file_gives_the_clean_result(text):
         ("x,y\n10%,1\n20%,2\n0.3,3\n40%,4\n0.5,5\n60%,6\n", "percentages"),
         ('g,x,y\nA,1,2\n",2,4\n",3,7\nB,4,8\nB,5,11\n', "line 3.*ditto"),
         ("x,y\n" + BODY + "y,x\n" + BODY, "line 6.*--lines 1-5"),
-        ("x,y\n" + BODY + "\nBy year\nx,y\n40,900\n50,100\n", "line 8.*--lines 1-6"),
+        ("x,y\n" + BODY + "\nBy year\nx,y\n40,900\n50,100\n", "line 7.*--lines 1-6"),
+        ("x,y\n" + BODY + "By year\nx,y\n40,900\n50,100\n", "line 7.*--lines 1-5"),
+        ("x,y\n" + BODY + "\nRun 2\n" + BODY, "line 7.*--lines 1-6"),
+        ("x;y\n1;120.000 \u20ac\n2;150.000 \u20ac\n", "--decimal"),
+        ('g,y\nA,1\n"""",2\nB,3\n"""",5\n', "ditto"),
         ("x,y\n" + BODY + "5,7,late\n6,8,late\n", "--lines 1-5"),
         ("x,x,y\n1,4,2\n2,1,4\n3,1,3\n4,9,6\n", "named 'x'.*--ignore x"),
         ("d,y\n20-01-05,2\n20-01-12,4\n20-01-19,3\n", "--date-order ymd"),
@@ -121,6 +129,7 @@ def test_an_unclear_file_gets_a_message_that_names_the_cause(text, cause):
         (["1 234,5", "1'000"], {}, (1234.5, 1000)),
         (["12,34,567", "5-"], {}, (1234567, -5)),
         (["($5.50)", "$ -"], {}, (-5.5, 0)),
+        (["120,- \u20ac", "80.-"], {}, (120, 80)),
         (["950", "1.2K"], {}, (950, 1200)),
         (["$1.5M", "$2B"], {}, (1.5e6, 2e9)),
         (["280K", "300K"], {}, (280, 300)),
@@ -147,6 +156,22 @@ def test_lines_chooses_one_table_and_keeps_the_line_numbers():
     result = figures(text, lines="5-9")
     assert result["coefficients"]["column1"]["estimate"] == 1.1 and "line 9" in " ".join(result["notes"])
     assert estimates("a,b\n9,9\n\nx,y\n" + BODY, lines="4-") == LINE
+
+
+@pytest.mark.parametrize("separator", ";\t")
+def test_a_decimal_comma_beside_labels_is_no_separator(separator):
+    assert estimates("y;g\n1,5;a\n2,5;a\n4,5;b\n5,5;b\n".replace(";", separator)) == {"(intercept)": 2, "g=b": 3}
+
+
+def test_an_arff_files_attributes_are_no_header():
+    text = "@relation r\n@attribute g {a,b}\n@attribute y numeric\n@data\na,1\na,3\nb,5\nb,7\n"
+    assert estimates(text) == {"(intercept)": 2, "column1=b": 4}
+
+
+def test_months_with_a_point_and_seasons_and_padded_numbers():
+    assert estimates("x;y\n01.1970;0,5\n02.1970;31,5\n03.1970;59,5\n") == {"(intercept)": 0.5, "x": 1}
+    assert estimates("s,y\n2001/02,1\n2001/02,3\n2002/03,5\n2002/03,7\n") == {"(intercept)": 2, "s=2002/03": 4}
+    assert estimates("x,y\n0001,2\n0002,4\n0003,3\n0004,6\n", features="x") == LINE
 
 
 def test_a_comment_is_no_header_unless_it_fits():

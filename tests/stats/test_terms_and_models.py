@@ -76,6 +76,11 @@ def test_models_are_compared_on_the_rows_that_are_complete_for_all():
         run(noisy_table(), formula="y ~ a", compare="sqrt(y) ~ a")
 
 
+def test_a_polynomial_is_also_tested_whole():
+    result = figures(noisy_table(), formula="y ~ poly(a, 3) + b", anova=True, compare="y ~ b")
+    assert (result["anova"]["poly(a,3)"]["df"], result["anova"]["poly(a,3)"]["f"]) == (3, result["comparison"][1]["f"])
+
+
 def test_the_comparison_says_what_it_shows():
     rows = [(i, i * i + i % 3) for i in range(20)]
     text = " ".join(str(run(csv_text("x,y", rows), compare="y ~ poly(x, 2)")).split())
