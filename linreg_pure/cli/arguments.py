@@ -59,8 +59,10 @@ def parse(arguments: Sequence[str]) -> dict[str, Any]:
     parser.add_argument("file", metavar="FILE")
     parser.add_argument("--version", action="version", version=f"linreg_pure {__version__}")
     parser.add_argument("--no-header", dest="header", action="store_false")
+    typed = {word.partition("=")[0] for word in arguments}
     for name, action in actions.items():
-        parser.add_argument(flag(name), action=action)
+        if flag(name) in typed:  # declaring all forty would be a fiftieth of a small file's time
+            parser.add_argument(flag(name), action=action)
 
     takes_value = {flag(name) for name, action in actions.items() if action != "store_true"}
     words: list[str] = []

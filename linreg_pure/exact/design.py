@@ -83,13 +83,13 @@ class Design(NamedTuple):
                 for block in self.blocks
             ]
 
-    def predict(self, weights: Mapping[str, Fraction]) -> Scaled:
+    def predict(self, weights: Mapping[str, Fraction], rows: Sequence[int] | None = None) -> Scaled:
         """Return X w, exactly. Every prediction and every fitted value comes from here."""
         units = self.units
         whole = from_ratios(weight * units[name] for name, weight in weights.items())
         w = [*whole.ints, 0]
         lookups = [[w[j] for j in places] for places in self._places(list(weights))]
-        chunks = self.chunks(range(self.n), "predicting")
+        chunks = self.chunks(range(self.n) if rows is None else rows, "predicting")
         return Scaled(joined(_times(chunk, lookups) for chunk in chunks), whole.unit)
 
     def quadratic(self, C: Symmetric) -> Scaled:

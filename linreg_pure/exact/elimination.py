@@ -76,7 +76,11 @@ def _attempt(A: Ints, floors: Sequence[Fraction], with_b: bool, bits: int, allow
         """X^T X needs no row swaps. Its k-th pivot is the sum of squares that is left of column k."""
         progress("solving", k, p)
         left = rows[k][k]
-        return k if left >> lost + 12 > 0 and left << 2 * exponents[k] > floors[k] * (1 << bits) else None
+        return (
+            k
+            if left >> lost + 12 > 0 and left * floors[k].denominator << 2 * exponents[k] > floors[k].numerator << bits
+            else None
+        )
 
     kept = []
     for k, pivot, factors in gauss_jordan.eliminate(rows, diagonal):
@@ -101,6 +105,7 @@ class _Layout:
         self.signs = repeated(self.sign, count, self.width)
         self.shifts = [self.lane * (count - 1 - k) + bits - 1 for k in range(count)]
         self.mask = 4 * self.sign - 1
+        self.unfinished = 0  # a mask of the lanes that are still wanted, or 0 to keep them all
 
 
 class _PackedRow:
@@ -123,10 +128,13 @@ class _PackedRow:
         return ((self.packed + layout.nudges) >> layout.bits & layout.masks >> dropped) - (layout.signs >> dropped)
 
     def __truediv__(self, pivot: int) -> _PackedRow:
-        # The columns left of the diagonal are finished, and the far end of I is still zeros. Neither is multiplied.
-        self.packed = self.rounded(self.place) * ((1 << 2 * self.layout.bits) // pivot)
-        whole = self.rounded(self.place)
-        self.zeros = (whole & -whole).bit_length() - 1
+        # No step reads the diagonal again, or anything left of it, and the far end of I is still zeros.
+        # None of those is worked on, and every so often the other rows shed them too.
+        layout, start = self.layout, self.place + 1
+        layout.unfinished = (1 << layout.lane * (len(layout.shifts) - start)) - 1 if start % 8 == 0 else 0
+        self.packed = self.rounded(start) * ((1 << 2 * layout.bits) // pivot)
+        whole = self.rounded(start)
+        self.zeros = max((whole & -whole).bit_length() - 1, 0)
         self.multiplier = whole >> self.zeros
         return self
 
@@ -135,4 +143,6 @@ class _PackedRow:
 
     def __isub__(self, product: int) -> _PackedRow:
         self.packed -= product
+        if self.layout.unfinished:
+            self.packed &= self.layout.unfinished
         return self

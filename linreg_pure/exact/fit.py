@@ -17,6 +17,8 @@ from .symmetric import Symmetric
 
 ALIAS_SHARE = Fraction(1, 10**8)  # a measured column with less of its spread left than this is aliased
 FIRST_LOOK = 128  # bits of a power or product that are examined before all of them are
+FEW_BITS = 32  # so few more cost little
+FLOAT_BITS = 53
 ZERO = Fraction(0)
 
 Weights = dict[str, Fraction]
@@ -32,6 +34,7 @@ class Fit(NamedTuple):
     zero: Fraction  # a prediction smaller than this is rounding, and truly 0
     noise: Fraction  # the most that rounding can be, as a share of any figure
     digits: int  # how many it takes to write the weights down without loss
+    lost: int  # the bits that elimination lost
 
     @property
     def df(self) -> int:
@@ -72,12 +75,26 @@ def solve(sums: Sums, intercept: bool, with_inverse: bool = True) -> Fit:
     names = [name for name in sums.origins if intercept or name != INTERCEPT]
     if len(names) <= SMALL:
         return _solve_in_order(sums, intercept, names, with_inverse=True)
-    return _solve_dummies_first(sums, intercept, names) or _solve_in_order(sums, intercept, names, with_inverse)
+    return _solve_dummies_first(sums, intercept, names, with_inverse) or _solve_in_order(
+        sums, intercept, names, with_inverse
+    )
 
 
 def _solve_in_order(sums: Sums, intercept: bool, names: list[str], with_inverse: bool) -> Fit:
+    """The last digit of y must count. But on a large problem that is dear, and it matters only if a figure is tiny."""
     matrix = sums.matrix.cut([*names, Y])
-    outcome = _eliminated(sums, matrix, with_inverse)
+    y_bits = exponents_of(matrix.ints)[-1]
+    if len(names) > SMALL and y_bits > FEW_BITS:
+        fit = _read_off(sums, intercept, matrix, _eliminated(sums, matrix, with_inverse, 0), with_inverse)
+        squares = [fit.sse, *(w * w * matrix.entry(name, name) for name, w in fit.weights.items())]
+        if min(squares) > (fit.zero * 2**FLOAT_BITS) ** 2 * sums.total_weight:
+            return fit
+    return _read_off(sums, intercept, matrix, _eliminated(sums, matrix, with_inverse, y_bits), with_inverse)
+
+
+def _read_off(sums: Sums, intercept: bool, matrix: Symmetric, outcome: Reduction, with_inverse: bool) -> Fit:
+    """Turn the right half of the reduced matrix back into the user's units."""
+    names = matrix.names[:-1]
     kept, right, exponents, bits, lost = outcome
     *sizes, y_size = (unit * 2**e for unit, e in zip(matrix.units, exponents))  # what each column was divided by
 
@@ -101,21 +118,21 @@ def _solve_in_order(sums: Sums, intercept: bool, names: list[str], with_inverse:
     one = 1 << bits
     weights = _in_units([names[j] for j in kept], scaled, [sizes[j] for j in kept], y_size / one, outcome.noise, one)
     zero = outcome.noise * max([one, *map(abs, scaled)]) / one * y_size * root(matrix.unit / sums.total_weight)
-    fit = Fit(sums, intercept, weights, inverse, aliases, ZERO, zero, outcome.noise, bits * 3 // 10)
+    fit = Fit(sums, intercept, weights, inverse, aliases, ZERO, zero, outcome.noise, bits * 3 // 10, lost)
     return fit._replace(sse=fit.squared_error(sums))
 
 
-def _eliminated(sums: Sums, matrix: Symmetric, with_inverse: bool) -> Reduction:
+def _eliminated(sums: Sums, matrix: Symmetric, with_inverse: bool, y_bits: int) -> Reduction:
     """Reduce [X^T X | I], or [X^T X | X^T y], which is half the work."""
-    names, (*exponents, y_bits) = matrix.names[:-1], exponents_of(matrix.ints)
-    spreads = [sums.variation(name) / (unit**2 * matrix.unit) for name, unit in zip(names, matrix.units)]
-    floors = [ALIAS_SHARE**2 * spread * sums.origins[name].measured for name, spread in zip(names, spreads)]
+    names, exponents = matrix.names[:-1], exponents_of(matrix.ints)
+    spreads, least = list(map(sums.whole_variation, names)), ALIAS_SHARE**2
+    floors = [least * spread if sums.origins[name].measured else ZERO for name, spread in zip(names, spreads)]
     # A column far from zero, such as a timestamp, is known in advance to lose its leading bits.
     lost = max(
         ((matrix.ints[j][j] // spread).bit_length() + 2 for j, spread in enumerate(spreads) if spread), default=0
     )
 
-    # The last digit of y must count. Telling that nothing at all is left of a power or product takes every bit of it.
+    # Telling that nothing at all is left of a power or product takes every bit of it.
     built = [j for j, name in enumerate(names) if exponents[j] and not sums.origins[name].measured]
     longest = 2 * max((exponents[j] for j in built), default=0)
     examined = min(longest, FIRST_LOOK)
@@ -134,7 +151,7 @@ def _in_units(
     return {name: w * unit / size if abs(w) > rounding else ZERO for name, w, size in zip(names, scaled, sizes)}
 
 
-def _solve_dummies_first(sums: Sums, intercept: bool, names: list[str]) -> Fit | None:
+def _solve_dummies_first(sums: Sums, intercept: bool, names: list[str], with_inverse: bool) -> Fit | None:
     """If one category makes up most of X, pivot on its dummies first: they are 0 against each other.
 
     Which terms are aliased must not depend on that order. So the result counts only if each term
@@ -146,15 +163,17 @@ def _solve_dummies_first(sums: Sums, intercept: bool, names: list[str]) -> Fit |
     last: list[str] = []  # the terms that are expected to be aliased
     for _ in range(2):
         order = sorted(names, key=lambda name: (name in last, sums.origins[name].term != largest))
-        fit = _solve_in_order(sums, intercept, order, with_inverse=True)
+        fit = _solve_in_order(sums, intercept, order, with_inverse)
+        if not with_inverse and len(fit.weights) < len(names):  # only the inverse's rows show the aliases
+            fit, with_inverse = _solve_in_order(sums, intercept, order, with_inverse=True), True
+        if len(names) << fit.lost + 2 > ALIAS_SHARE**-2:  # a term could be that close to the span of the others
+            return None
         last = _rightmost(fit, names)
         if set(last) == set(fit.aliases):
             kept = [name for name in names if name in fit.weights]
-            if any(fit.inverse.entry(name, name) * sums.variation(name) * ALIAS_SHARE**2 >= 1 for name in kept):
-                return None
             return fit._replace(
                 weights={name: fit.weights[name] for name in kept},
-                inverse=fit.inverse.cut(kept),
+                inverse=fit.inverse.cut(kept) if with_inverse else fit.inverse,
                 aliases={name: fit.aliases[name] for name in names if name in fit.aliases},
             )
     return None

@@ -8,7 +8,7 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import cached_property
-from itertools import repeat
+from itertools import chain, repeat
 from operator import add, itemgetter, mul, sub
 from typing import Any, NamedTuple
 
@@ -53,6 +53,10 @@ class Scaled(NamedTuple):
         """Return the same numbers counted in a finer unit, which must divide this one."""
         factor = int(self.unit / unit)
         return self.ints if factor == 1 else [value * factor for value in self.ints]
+
+    def followed_by(self, other: Scaled) -> Scaled:
+        unit = common_unit(self.unit, other.unit)
+        return Scaled([*self.in_unit(unit), *other.in_unit(unit)], unit) if other.ints else self
 
     def plus(self, other: Scaled) -> Scaled:
         unit = common_unit(self.unit, other.unit)
@@ -121,10 +125,12 @@ def ends(ints: Sequence[int]) -> tuple[int, int]:
     return ints.ends if isinstance(ints, _Compact) else (min(ints, default=0), max(ints, default=0))
 
 
-def joined(pieces: Iterable[Sequence[int]]) -> Sequence[int]:
-    """Chain lists of whole numbers, compactly if they all fit in 64 bits."""
+def joined(pieces: Iterable[Sequence[int]], with_ends: bool = False) -> Sequence[int]:
+    """Chain lists of whole numbers, compactly if they all fit in 64 bits. Their ends are quicker to find now."""
     whole: _Compact | list[int] = _Compact("q")
+    extremes: list[int] = []
     for piece in pieces:
+        extremes += ends(piece) if with_ends and piece else ()
         if isinstance(whole, array) and not isinstance(piece, array):
             try:
                 whole.frombytes(struct.pack(f"{len(piece)}q", *piece))  # three times as fast as extend()
@@ -132,6 +138,8 @@ def joined(pieces: Iterable[Sequence[int]]) -> Sequence[int]:
             except struct.error:
                 whole = whole.tolist()
         whole.extend(piece)
+    if extremes and isinstance(whole, _Compact):
+        whole.ends = min(extremes), max(extremes)
     return whole
 
 
@@ -146,3 +154,17 @@ def picked(values: Sequence[Any], rows: Sequence[int]) -> Sequence[Any]:
     """Return the values in these rows."""
     chosen = picker(rows)(values)
     return joined([chosen]) if isinstance(values, (array, range)) else list(chosen)
+
+
+def remover(rows: Iterable[int]) -> Callable[[Sequence[Any]], Sequence[Any]]:
+    """Return a function that gives the values in all the other rows. It copies whole runs of them at a time."""
+    ordered = sorted(rows)
+    runs = itemgetter(*map(slice, [0, *(row + 1 for row in ordered)], [*ordered, None]), slice(0))
+
+    def without(values: Sequence[Any]) -> Sequence[Any]:
+        if isinstance(values, array):
+            return _Compact("q", b"".join(runs(values)))
+        kept = list(chain.from_iterable(runs(values)))
+        return joined([kept]) if isinstance(values, range) else kept
+
+    return without

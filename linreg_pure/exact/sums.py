@@ -43,8 +43,13 @@ class Sums(NamedTuple):
 
     def variation(self, name: str) -> Fraction:
         """Return a column's sum of squares about its mean."""
-        entry = self.matrix.entry
-        return Fraction(metrics.variation(entry(name, name), entry(INTERCEPT, name), self.total_weight))
+        j = self.matrix.index[name]
+        return self.whole_variation(name) * self.matrix.units[j] ** 2 * self.matrix.unit
+
+    def whole_variation(self, name: str) -> Fraction:
+        """Return the same in the matrix's own units. The ones are its first column."""
+        ints, j = self.matrix.ints, self.matrix.index[name]
+        return Fraction(metrics.variation(ints[j][j], ints[0][j], ints[0][0]))
 
     def rmse(self, sse: Fraction) -> Fraction:
         """Return the RMSE of a squared error over these rows. With row weights, their total stands for n."""
@@ -90,7 +95,7 @@ def _products(design: Design, row_weights: Scaled | None, rows: Sequence[int]) -
     large = [k for k, block in enumerate(design.blocks) if len(block.names) > MOST_PACKED_DUMMIES]
     order = [*large, *(k for k in range(len(design.blocks)) if k not in large)]
     blocks, columns = [design.blocks[k] for k in order], [range(starts[k], starts[k + 1]) for k in order]
-    bits = [_bits(block.values) for block in blocks]
+    bits = [1 if block.names == [INTERCEPT] else _bits(block.values) for block in blocks]
     room = (_bits(row_weights.ints) if row_weights else 0) + len(rows).bit_length() + 1
     groups = list(_groups(blocks, len(large), bits, room))
 
@@ -102,17 +107,29 @@ def _products(design: Design, row_weights: Scaled | None, rows: Sequence[int]) -
             for b in range(a + 1):
                 _tally(ints, chunk[a], columns[a], chunk[b], columns[b], weights)
         for k, (group, width) in enumerate(groups):
-            packed = _pack(chunk[group], width)
-            if weights:
-                packed = list(map(mul, packed, weights))
-            totals[k] = list(map(add, totals[k], _cross_products(chunk[: group.stop], packed)))
+            totals[k] = list(map(add, totals[k], _group_products(chunk, group, width, weights)))
 
     for (group, width), packed_totals in zip(groups, totals):
-        own = [j for span in columns[group] for j in span]
-        for i, total in zip((i for span in columns for i in span), packed_totals):
-            for j, value in zip(own, unpack(total, len(own), width)):
-                ints[i][j] = ints[j][i] = value
+        every = iter(packed_totals)
+        for k in range(group.stop):
+            met = [j for span in columns[group.start : k + 1 if k >= group.start else group.stop] for j in span]
+            for i, total in zip(columns[k], every):
+                for j, value in zip(met, unpack(total, len(met), width)):
+                    ints[i][j] = ints[j][i] = value
     return ints
+
+
+def _group_products(blocks: list[Block], group: slice, width: int, weights: Sequence[int] | None) -> list[int]:
+    """Return each column's product with a packed group, up to the group's end.
+
+    X^T X is symmetric, so a block in the group meets only those that are packed by the time it is.
+    """
+    packed: Sequence[int] = ()
+    within = []
+    for block in blocks[group]:
+        packed = _packed_onto(packed, block, width, weights)
+        within += _cross_products(block, packed)
+    return [total for block in blocks[: group.start] for total in _cross_products(block, packed)] + within
 
 
 def _bits(values: Sequence[int]) -> int:
@@ -133,32 +150,27 @@ def _groups(blocks: list[Block], start: int, bits: list[int], room: int) -> Iter
             start = stop
 
 
-def _pack(blocks: list[Block], width: int) -> Sequence[int]:
-    """Return one column that holds all of these side by side."""
-    packed: Sequence[int] = ()
-    for block in blocks:
-        values, shift = block.values, 8 * width * len(block.names)
-        if block.codes is not None:
-            places = [*(1 << place for place in reversed(range(0, shift, 8 * width))), 0]
-            values = [places[code] * value for code, value in zip(block.codes, values)]
-        packed = [(high << shift) + low for high, low in zip(packed, values)] if packed else values
-    return packed
+def _packed_onto(packed: Sequence[int], block: Block, width: int, weights: Sequence[int] | None) -> Sequence[int]:
+    """Return the packed column with more lanes, for this block times the row weights."""
+    values, shift = block.values, 8 * width * len(block.names)
+    if weights:
+        values = list(map(mul, values, weights))
+    if block.codes is not None:
+        places = [*(1 << place for place in reversed(range(0, shift, 8 * width))), 0]
+        values = [places[code] * value for code, value in zip(block.codes, values)]
+    return [(high << shift) + low for high, low in zip(packed, values)] if packed else values
 
 
-def _cross_products(blocks: list[Block], v: Sequence[int]) -> list[int]:
-    """Return X^T v. The product with a dummy column is the total over the rows of its level."""
-    products: list[int] = []
-    for block in blocks:
-        if block.names == [INTERCEPT]:
-            products.append(sum(v))
-        elif block.codes is None:
-            products += normal_equation.cross_products([block.values], v)
-        else:
-            by_level = [0] * (len(block.names) + 1)
-            for code, value, entry in zip(block.codes, block.values, v):
-                by_level[code] += entry if value == 1 else entry * value
-            products += by_level[:-1]
-    return products
+def _cross_products(block: Block, v: Sequence[int]) -> list[int]:
+    """Return X^T v for one block. The product with a dummy column is the total over the rows of its level."""
+    if block.names == [INTERCEPT]:
+        return [sum(v)]
+    if block.codes is None:
+        return normal_equation.cross_products([block.values], v)
+    by_level = [0] * (len(block.names) + 1)
+    for code, value, entry in zip(block.codes, block.values, v):
+        by_level[code] += entry if value == 1 else entry * value
+    return by_level[:-1]
 
 
 def _tally(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..exact.fit import Fit, Weights, alias_tolerance
 from ..exact.scaled import Scaled
 from ..prepare.clean import ROW_WEIGHT
-from ..prepare.encode import Encoding
+from ..prepare.encode import Encoding, mean_of
 from ..prepare.terms import Expression
 from ..reading.formats import Format
 from ..reading.table import Table
@@ -48,11 +48,11 @@ def make_model(
 ) -> Model:
     columns, formula = table.columns, encoding.formula
     lightest = columns[ROW_WEIGHT].numbers.span()[0] if ROW_WEIGHT in columns else Fraction(1)
-    is_known = weights and weights.arguments and set(weights.columns) <= set(encoding.means)
+    is_known = weights and weights.arguments and set(weights.columns) <= set(encoding.numerical)
     return Model(
-        encoding=encoding,
+        encoding=encoding._replace(means={name: mean_of(columns[name]) for name in encoding.numerical}),
         formats={name: columns[name].format for name in (*formula.predictors, *formula.target.columns)},
-        ranges={name: Scaled(columns[name].known() or [0], columns[name].unit).span() for name in encoding.means},
+        ranges={name: Scaled(columns[name].known() or [0], columns[name].unit).span() for name in encoding.numerical},
         weights=fit.weights,
         aliases={name: Alias(own, alias_tolerance(fit, name, lightest)) for name, own in fit.aliases.items()},
         covariance=covariance,

@@ -83,7 +83,7 @@ def _to_json(model: Model) -> dict[str, Any]:
     def text(value: Fraction) -> str:
         return written(value, model.digits)
 
-    (formula, means, levels), covariance = model.encoding, model.covariance
+    (formula, _, means, levels), covariance = model.encoding, model.covariance
     return {
         "format": FORMAT,
         "version": VERSION,
@@ -157,7 +157,9 @@ def _from_json(data: dict[str, Any]) -> Model:
     formula = Formula(_expression(data["target"]), terms, _of(bool, data["intercept"]), dict.fromkeys(levels))
     numerical = data["numerical"]
     return Model(
-        encoding=Encoding(formula, {name: _fraction(own["mean"]) for name, own in numerical.items()}, levels),
+        encoding=Encoding(
+            formula, list(numerical), {name: _fraction(own["mean"]) for name, own in numerical.items()}, levels
+        ),
         formats={name: _format(own) for name, own in data["formats"].items()},
         ranges={name: (_fraction(own["range"][0]), _fraction(own["range"][1])) for name, own in numerical.items()},
         weights=weights,
@@ -176,7 +178,7 @@ def _from_json(data: dict[str, Any]) -> Model:
 
 def _checked(model: Model) -> Model:
     """Make sure that the parts fit together, so that a damaged file cannot give a wrong prediction."""
-    formula, means, levels = model.encoding
+    formula, _, means, levels = model.encoding
     _require(all(levels.values()) and 1 < model.level < 100 and set(formula.target.columns) <= set(model.formats))
     _require(not model.row_weight or set(model.row_weight.columns) <= set(means))
     check_size(model.encoding.size)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..errors import RegressionError, UsageError, check_size, quote, suggestion
 from ..exact.design import NO_COLUMN, Block, Design, Origin, block_of_ones
-from ..exact.scaled import ONE, Scaled, common_unit, joined, picked
+from ..exact.scaled import ONE, Scaled, common_unit, picked, picker
 from ..exact.sums import Sample, Y
 from ..reading.columns import Column
 from ..reading.formats import LABEL
@@ -27,7 +27,8 @@ class Encoding(NamedTuple):
     """What is learned from the rows being fitted, and then applied to any other row."""
 
     formula: Formula
-    means: dict[str, Fraction]  # by column
+    numerical: list[str]  # the columns that are used as numbers
+    means: dict[str, Fraction]  # of those that may have a gap to fill
     levels: dict[str, list[str]]  # by factor; the reference level comes first
 
     @property
@@ -38,36 +39,33 @@ class Encoding(NamedTuple):
 
 
 def learn_encoding(table: Table, formula: Formula) -> Encoding:
-    """Find each numerical predictor's mean, and each category's levels."""
-    means, levels = {}, {}
+    """Find each category's levels, and the mean of each numerical predictor that has gaps."""
+    numerical, levels = [], {}
     for factor in formula.factors:
         own = table.columns.get(factor.name)
         if own and own.kind == LABEL:
             levels[factor.name] = _levels(own, formula.references.get(factor.name))
         else:
-            numerical = (name for name in factor.columns if name not in means and table.columns[name].kind != LABEL)
-            means.update({name: _mean(table.columns[name]) for name in numerical})
-    encoding = Encoding(formula, means, levels)
+            numerical += [name for name in factor.columns if table.columns[name].kind != LABEL]
+    encoding = Encoding(formula, list(dict.fromkeys(numerical)), {}, levels)
     check_size(encoding.size, table.n)
-    return encoding
+    return encoding._replace(means=_means_for_gaps(table, encoding, range(table.n)))
 
 
-def narrowed(encoding: Encoding, table: Table, rows: Sequence[int] | None = None) -> Encoding:
-    """Learn the levels, and the means that gaps need, from some rows alone, so that the others cannot leak in."""
-
-    def within(name: str) -> Column:
-        return table.columns[name] if rows is None else table.columns[name].take(rows)
-
-    relearned = [name for name in encoding.means if rows is None or 1 in table.columns[name].gaps]
-    levels = {
-        name: [level for level in own if level in seen]
-        for name, own in encoding.levels.items()
-        for seen in [set(within(name).values)]
-    }
-    return Encoding(encoding.formula, {**encoding.means, **{name: _mean(within(name)) for name in relearned}}, levels)
+def narrowed(encoding: Encoding, table: Table, rows: Sequence[int]) -> Encoding:
+    """Learn the levels and the means from some rows alone, so that the others cannot leak in."""
+    seen = {name: set(picker(rows)(table.columns[name].values)) for name in encoding.levels}
+    levels = {name: [level for level in own if level in seen[name]] for name, own in encoding.levels.items()}
+    return encoding._replace(means=_means_for_gaps(table, encoding, rows), levels=levels)
 
 
-def _mean(column: Column) -> Fraction:
+def _means_for_gaps(table: Table, encoding: Encoding, rows: Sequence[int]) -> dict[str, Fraction]:
+    gappy = [name for name in encoding.numerical if 1 in table.columns[name].gaps]
+    take = picker(rows if gappy else ())
+    return {name: mean_of(table.columns[name].reduced(take)) for name in gappy}
+
+
+def mean_of(column: Column) -> Fraction:
     """Return the mean of the values that are there. A gap holds 0, which adds to the count alone."""
     n, known = len(column.gaps), column.gaps.count(0)
     return Fraction(mean(column.values) * n, known) * column.unit if known else Fraction(0)
@@ -91,9 +89,11 @@ def fill_gaps(columns: Columns, means: Mapping[str, Fraction]) -> dict[str, Colu
         column = columns[name]
         if 1 in column.gaps:
             unit = common_unit(column.unit, column_mean)
-            with_gaps = [None if gap else value for value, gap in zip(column.numbers.in_unit(unit), column.gaps)]
+            with_gaps: list[int | None] = list(column.numbers.in_unit(unit))
+            for row in column.gap_rows():
+                with_gaps[row] = None
             values = cleaning.fill_gaps(with_gaps, int(column_mean / unit))
-            filled[name] = column._replace(values=joined([values]), unit=unit, gaps=bytes(len(values)))
+            filled[name] = column._replace(values=values, unit=unit, gaps=bytes(len(values)))
     return filled
 
 

@@ -57,15 +57,16 @@ class PartSums(NamedTuple):
     table: Table
     unfilled: Sample
     training: Encoding  # what the training rows alone show
-    settled: list[Sums]  # for each part
+    settled: Sequence[Sequence[int]]  # those rows of each part
+    sums: list[Sums]  # and their sums
     others: list[list[int]]
 
     def of_part(self, part: int, others: Table, encoding: Encoding) -> Sums:
-        return _completed(self.settled[part], others, encoding)
+        return _completed(self.sums[part], others, encoding)
 
     def of_all(self, encoding: Encoding, without: Iterable[int] = ()) -> Sums:
         others = self.table.take(sorted(set().union(*self.others).difference(without)))
-        return _completed(reduce(Sums.plus, self.settled), others, encoding)
+        return _completed(reduce(Sums.plus, self.sums), others, encoding)
 
     def of_rows(self, table: Table, whole: Encoding, notes: Notes) -> tuple[Encoding, Sample, Sums]:
         """Return the encoding, X and y, and the sums of a table that holds either all the rows or the complete ones."""
@@ -75,7 +76,7 @@ class PartSums(NamedTuple):
                 sample_of(table, whole) if has_gaps(table, whole.formula) else self.unfilled,
                 self.of_all(whole),
             )
-        encoding = narrowed(whole, table)
+        encoding = narrowed(whole, table, range(table.n))
         lost = [
             f"{name}={level}"
             for name, own in whole.levels.items()
@@ -103,4 +104,4 @@ def add_up(table: Table, encoding: Encoding, split: Split) -> PartSums:
             unsettled.update(row for row, label in enumerate(table.columns[name].values) if label in unseen)
     settled = [list(filterfalse(unsettled.__contains__, rows)) if unsettled else rows for rows in split.parts]
     others = [list(filter(unsettled.__contains__, rows)) if unsettled else [] for rows in split.parts]
-    return PartSums(table, unfilled, training, list(map(unfilled.sums, settled)), others)
+    return PartSums(table, unfilled, training, settled, list(map(unfilled.sums, settled)), others)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
 from itertools import compress
 from typing import Any, NamedTuple
@@ -64,9 +64,15 @@ class Column(NamedTuple):
         return "(gap)" if self.gaps[row] else shown(self.numbers.at(row), self.format)
 
     def take(self, rows: Sequence[int]) -> Column:
-        gaps = bytes(picked(self.gaps, rows)) if 1 in self.gaps else bytes(len(rows))
-        strays, zones = self.strays and picked(self.strays, rows), self.zones and picked(self.zones, rows)
-        return self._replace(values=picked(self.values, rows), gaps=gaps, strays=strays, zones=zones)
+        return self.reduced(lambda values: picked(values, rows))
+
+    def reduced(self, keep: Callable[[Sequence[Any]], Sequence[Any]]) -> Column:
+        """Return the column with only the rows that a function keeps of any list."""
+        values = keep(self.values)
+        gaps = bytes(keep(self.gaps)) if 1 in self.gaps else bytes(len(values))
+        return self._replace(
+            values=values, gaps=gaps, strays=self.strays and keep(self.strays), zones=self.zones and keep(self.zones)
+        )
 
     def noting(self, lead: str, items: Sequence[object], advice: str = "") -> Column:
         notes = Notes()
@@ -179,4 +185,4 @@ def _typed(cells: Values) -> tuple[Scaled, Others]:
                 others.setdefault(as_cell(item), []).append(row)
                 items[row] = 0
     ints, unit = vector(items, "A column") if items else ([], ONE)
-    return Scaled(joined([ints]), unit), others
+    return Scaled(joined([ints], with_ends=True), unit), others

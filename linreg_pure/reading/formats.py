@@ -129,9 +129,9 @@ class Survey:
 
 
 def _has_only_plain_numbers(chunk: str, mark: str) -> bool:
-    """Once the mark is known, cells of digits and that mark have nothing more to show."""
-    shape = shape_of(chunk)
-    return not shape.translate(None, b"1-\0" + mark.encode()) and f"{mark}111{mark}".encode() not in shape
+    """Once the mark is known, cells of digits and that mark have nothing more to show, unless one has it twice."""
+    rest = chunk.encode(errors="replace").translate(None, b"0123456789-")
+    return not rest.translate(None, b"\0" + mark.encode()) and 2 * mark.encode() not in rest
 
 
 def is_endless(cell: str) -> bool:

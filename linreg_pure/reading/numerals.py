@@ -8,12 +8,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate, compress, count, islice
 from operator import mul
 
 from ..exact.scaled import Scaled, joined
-from .cells import other_mark, plain, shape_of
+from .cells import DIGITS_AS_ONES, other_mark, plain
 from .formats import Format, shapes_in, value_of
 from .sheet import END, Text, cells_of
 
@@ -34,10 +35,14 @@ def read_numerals(text: Text, format: Format) -> tuple[Scaled, Others]:
         ints, places, failed = _evenly_written(chunk, format, islice(others, 2)) or _by_shape(chunk, format)
         for cell, rows in failed.items():
             others.setdefault(cell, []).extend(start + row for row in rows)
-        pieces.append((joined([ints]), places))
+        pieces.append((joined([ints], with_ends=True), places))
         start += len(ints)
     unit = Fraction(1, 10 ** max((places for _, places in pieces), default=0))
-    return Scaled(joined(Scaled(ints, Fraction(1, 10**places)).in_unit(unit) for ints, places in pieces), unit), others
+    alike = (
+        ints if 10**places == unit.denominator else Scaled(ints, Fraction(1, 10**places)).in_unit(unit)
+        for ints, places in pieces
+    )
+    return Scaled(joined(alike, with_ends=True), unit), others
 
 
 def _evenly_written(chunk: str, format: Format, gaps: Iterable[str]) -> Piece | None:
@@ -49,26 +54,32 @@ def _evenly_written(chunk: str, format: Format, gaps: Iterable[str]) -> Piece | 
     for gap in gaps:
         chunk, others[gap] = _replaced(chunk, gap, stand_in)
 
-    shape, point = shape_of(chunk), mark.encode() * bool(places)
-    if "" not in format.units or shape.translate(None, b"1-\0" + point) or b"1-" in shape or b"1" * SHORT in shape:
+    text, point = chunk.encode(errors="replace"), mark.encode() * bool(places)
+    shape, cells = text.translate(DIGITS_AS_ONES), text.translate(END_AS_COMMA, point)
+    if "" not in format.units or shape.translate(None, b"1-\0" + point) or b"1" * SHORT in shape:
         return None
-    if places and not shape.count(0) == shape.count(point + b"1" * places + b"\0") == shape.count(point):
-        return None
-    # json reads a list of whole numbers twice as fast as int() does, once the zeros of 0.05 are gone.
-    cells = b"," + chunk.encode().translate(END_AS_COMMA, point)[:-1]
-    for zero in (b",0", b"-0"):
-        for _ in range(places):
-            if zero not in cells:
-                break
-            cells = cells.replace(zero, zero[:1])
-    try:
-        ints = json.loads(b"[" + cells[1:] + b"]")
-    except ValueError:
+    ints = _whole_numbers(b"," + cells[:-1], places)
+    if not ints or (places and not len(ints) == len(text) - len(cells) == shape.count(point + b"1" * places + b"\0")):
         return None
     for rows in others.values():
         for row in rows:
             ints[row] = 0
-    return (ints, places, others) if ints else None
+    return ints, places, others
+
+
+def _whole_numbers(cells: bytes, places: int) -> list[int]:
+    """Read ,1,2,3 with json, which is twice as fast as int(). It refuses the zeros left of 0.05, so those must go."""
+    with suppress(ValueError):
+        return json.loads(b"[%b]" % cells[1:])  # type: ignore[no-any-return]
+    if cells.count(b"-") == cells.count(b",-"):
+        for zero in (b",0", b"-0"):
+            for _ in range(places):
+                cells, before = cells.replace(zero, zero[:1]), cells
+                if len(cells) == len(before):
+                    break
+        with suppress(ValueError):
+            return json.loads(b"[%b]" % cells[1:])  # type: ignore[no-any-return]
+    return []
 
 
 def _replaced(chunk: str, cell: str, stand_in: str) -> tuple[str, list[int]]:

@@ -9,6 +9,7 @@ from itertools import chain
 from typing import Any, NamedTuple, Union
 
 from ..exact.rounding import written
+from ..exact.scaled import joined
 from ..notes import Notes
 from .cells import tidy
 from .records import BATCH, Row
@@ -89,7 +90,7 @@ class Sheet:
     def add(self, chunks: Iterable[str], lines: Sequence[int]) -> None:
         for column, chunk in zip(self.columns, chunks):
             column.append(chunk)
-        self.lines.extend(lines)
+        self.lines.extend(joined([lines]))
 
     def set_aside(self, row: Row, line: int, what: str) -> None:
         self.aside[line] = row

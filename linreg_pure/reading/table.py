@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
-from itertools import filterfalse
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any, NamedTuple
 
 from ..errors import RegressionError, UsageError, quote, shell_word, suggestion
-from ..exact.scaled import picked
+from ..exact.scaled import picked, remover
 from .cells import tidy
 from .columns import Column, read_column
 from .formats import DATE, LABEL, NUMBER
@@ -35,11 +34,14 @@ class Table(NamedTuple):
 
     def take(self, rows: Sequence[int]) -> Table:
         """Return the table with only these rows."""
-        columns = {name: column.take(rows) for name, column in self.columns.items()}
-        return self._replace(columns=columns, rows=picked(self.rows, rows))
+        return self._reduced(lambda values: picked(values, rows))
 
     def without(self, rows: Collection[int]) -> Table:
-        return self.take(list(filterfalse(set(rows).__contains__, range(self.n)))) if rows else self
+        return self._reduced(remover(rows)) if rows else self
+
+    def _reduced(self, keep: Callable[[Sequence[Any]], Sequence[Any]]) -> Table:
+        columns = {name: column.reduced(keep) for name, column in self.columns.items()}
+        return self._replace(columns=columns, rows=keep(self.rows))
 
     def usable(self, name: str, kind: str = "") -> Column:
         """Return a column that is about to be used, in its own kind or as labels or numbers."""

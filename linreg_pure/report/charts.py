@@ -8,7 +8,7 @@ from itertools import repeat
 from ..exact.scaled import Scaled, from_ratios
 from ..exact.sums import Y
 from ..pipeline import Run, model_of
-from ..prepare.encode import encode, fill_gaps
+from ..prepare.encode import encode, fill_gaps, mean_of
 from ..reading.formats import DATE
 from ..stats.holdout import Holdout
 from ..textbook.matrix import dot
@@ -20,10 +20,10 @@ STEPS = 128  # along a curve
 
 def fitted_curve(run: Run, with_band: bool) -> list[Block]:
     """With one numerical predictor: the points, the fit and the point of means."""
-    formula, means, levels = run.encoding
-    if len(formula.predictors) != 1 or levels or not means:
+    formula, numerical, means, levels = run.encoding
+    if len(formula.predictors) != 1 or levels or not numerical:
         return []
-    [(name, mean)] = means.items()
+    [name] = numerical
     column, (_, y, row_weights) = fill_gaps(run.table.columns, means)[name], run.sample
     low, high = column.numbers.span()
     along = from_ratios(low + (high - low) * i / STEPS for i in range(STEPS + 1))
@@ -45,7 +45,11 @@ def fitted_curve(run: Run, with_band: bool) -> list[Block]:
             band_name=f"{percent(run.summary.level)} band for the mean", band=[band[i] for i in defined]
         )
 
-    x_bar = Fraction(dot(column.values, row_weights.ints), sum(row_weights.ints)) * column.unit if row_weights else mean
+    x_bar = (
+        Fraction(dot(column.values, row_weights.ints), sum(row_weights.ints)) * column.unit
+        if row_weights
+        else mean_of(column)
+    )
     target = formula.target.name
     across = values(name, column.numbers, are_dates=column.kind == DATE)
     up = _covering(target, y, curve)._replace(are_dates=run.table.columns[Y].kind == DATE)

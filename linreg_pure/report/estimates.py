@@ -23,7 +23,14 @@ MOST_TERMS = 50  # a longer table is cut to half of this
 
 def digits_to_use(fit: Fit, sample: Sample) -> int:
     """Return how many digits of each weight give the model's predictions to 4 digits, across the fitted range."""
-    largest = {name: max(map(abs, Scaled(b.values, b.unit).span())) for b in sample.X.blocks for name in b.names}
+    largest = {}
+    for block in sample.X.blocks:
+        size = (
+            block.unit
+            if block.values is sample.X.blocks[0].values
+            else max(map(abs, Scaled(block.values, block.unit).span()))
+        )
+        largest.update(dict.fromkeys(block.names, size))
     low, high = sample.y.span()
     # Near zero no number of digits would do, so a hundredth of the range stands in for the smallest prediction.
     smallest = min(max(low, -high, (high - low) / 100), (high - low) * 100) or abs(high)

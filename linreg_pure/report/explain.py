@@ -144,7 +144,7 @@ def _weights(fit: Fit, caption: str) -> Table:
 def _holdout(holdout: Holdout) -> Iterator[Step]:
     sizes = ", ".join(f"{score.rows:,} {part}" for part, score in holdout.scores.items())
     blocks: list[Block] = [sentence(f"The rows are split: {sizes}.")]
-    if means := {name: mean for name, mean in holdout.encoding.means.items() if 1 in holdout.table.columns[name].gaps}:
+    if means := holdout.encoding.means:
         blocks.append(
             sentence("Every part's gaps take the means of the training rows, so that the others cannot leak in.")
         )

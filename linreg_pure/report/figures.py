@@ -21,7 +21,7 @@ def figures(run: Run) -> dict[str, Any]:
         "rows": {"read": run.loaded.n, "used": run.table.n, "duplicates_removed": run.duplicates_removed},
         "missing": dict(run.gaps),
         "columns": {
-            "numerical": list(run.encoding.means),
+            "numerical": list(run.encoding.numerical),
             "categorical": list(run.encoding.levels),
             "skipped": dict(run.plan.skipped),
         },

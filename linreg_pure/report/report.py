@@ -10,7 +10,6 @@ from ..pipeline import Run
 from ..prepare.clean import has_gaps
 from ..reading.columns import shown
 from ..stats.holdout import Filled, Holdout
-from . import analysis
 from .blocks import Block, Heading, Paragraph, Table, items, sentence, unbroken
 from .charts import fitted_curve, predicted_against_actual
 from .estimates import digits_to_use, equation, estimates, ranges, terms_to_show
@@ -23,6 +22,8 @@ CANCELLING = 8  # if a prediction needs more digits than this, large terms cance
 
 def report(run: Run, charts: bool = True, pictures: bool = False) -> list[Block]:
     """`pictures` adds what only a drawn chart can show."""
+    if run.answers or run.readings or run.anova or run.comparison:
+        from . import analysis
     blocks = _answer(run) + (analysis.predictions(run) if run.answers or run.readings else [])
     curve = fitted_curve(run, with_band=pictures) if charts else []
     if charts and pictures:  # a page has room for the pictures beside the answer

@@ -36,6 +36,7 @@ class Score(NamedTuple):
 
 class Holdout(NamedTuple):
     table: Table  # with the commonest level in place of any that the training rows lack
+    totals: PartSums
     split: Split
     encoding: Encoding
     fit: Fit
@@ -44,19 +45,20 @@ class Holdout(NamedTuple):
     scores: dict[str, Score]
 
     def actual_and_predicted(self, part: str) -> tuple[Scaled, Scaled]:
-        X, y, _ = sample_of(self.table.take(self.split.parts[PARTS.index(part)]), self.encoding)
-        return y, X.predict(self.fit.weights)
+        k, weights = PARTS.index(part), self.fit.weights
+        (X, y, _), rows = self.totals.unfilled, self.totals.settled[k]
+        others = sample_of(self.table.take(self.totals.others[k]), self.encoding)
+        return y.take(rows).followed_by(others.y), X.predict(weights, rows).followed_by(others.X.predict(weights))
 
 
 def fit_filled(totals: PartSums, encoding: Encoding, main: Fit, notes: Notes) -> Filled | None:
-    means = {name: mean for name, mean in encoding.means.items() if 1 in totals.table.columns[name].gaps}
-    if not means:
+    if not encoding.means:
         return None
     try:
         is_main = main.sums.n == totals.table.n
         fit = main if is_main else solve(totals.of_all(encoding), main.intercept, with_inverse=False)
         r2, rmse = fit.r_squared(fit.sse, fit.variation()), fit.sums.rmse(fit.sse)
-        return Filled(fit, means, _floats(fit.weights), optional_float(r2), to_float(rmse))
+        return Filled(fit, encoding.means, _floats(fit.weights), optional_float(r2), to_float(rmse))
     except RegressionError:
         notes.add("There is no fit with the gaps filled: at the means, a term is undefined or too large for a float")
         return None
@@ -97,7 +99,7 @@ def _check(totals: PartSums, split: Split, whole: Encoding, main: Fit, notes: No
 
     fit = solve(sums[0], main.intercept, with_inverse=False)
     scores = {part: _score(fit, own) for part, own in zip(PARTS, sums)}
-    holdout = Holdout(table, split, encoding, fit, sums, _floats(fit.weights), scores)
+    holdout = Holdout(table, totals, split, encoding, fit, sums, _floats(fit.weights), scores)
 
     if unseen:
         lead = "In the hold-out check, levels that no training row has were scored as the commonest level"
