@@ -19,7 +19,10 @@ def build(target: str) -> None:
         shutil.copy(package / "__main__.py", folder)
         # A zip's source never changes, so it need not be checked. Without columns for tracebacks, bytecode is smaller.
         compiler = [sys.executable, "-X", "no_debug_ranges", "-m", "compileall", "-q", "-b", "-s", folder]
-        subprocess.run([*compiler, "--invalidation-mode", "unchecked-hash", folder], check=True)
+        compiler += ["-f", "--invalidation-mode", "unchecked-hash"]
+        public = [str(Path(folder, package.name, name)) for name in ("__init__.py", "api", "textbook")]
+        subprocess.run([*compiler, "-o", "2", folder], check=True)
+        subprocess.run([*compiler, *public], check=True)  # again, with the docstrings that help() shows
         zipapp.create_archive(folder, target, interpreter="/usr/bin/env python3", compressed=True)
 
 

@@ -6,13 +6,14 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from .errors import MAX_POWER, UsageError, quote, suggestion
 from .prepare.choose import Choices
 from .prepare.split import Splitting
 from .reading.dates import ORDERS
 from .reading.source import EVERY_LINE, Reading
+from .tuples import NamedTuple
 
 DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "pipe": "|"}
 

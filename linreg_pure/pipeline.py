@@ -5,7 +5,7 @@ Steps that need an option are imported when it is given, since start-up is most 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from .errors import MAX_TERMS
 from .exact.fit import Fit, solve
@@ -25,6 +25,7 @@ from .stats.holdout import Filled, Holdout, check_holdout, fit_filled
 from .stats.residuals import Residuals
 from .stats.summary import Summary, note_undefined, summarise
 from .stats.tests import Anova, anova
+from .tuples import NamedTuple
 
 if TYPE_CHECKING:
     from .model.model import Model
@@ -41,6 +42,7 @@ class Run(NamedTuple):
     duplicates_removed: int
     plan: Plan
     usable: Table  # the rows of the tutorial's recipe, gaps and all
+    unfilled: Sample  # their X and y
     table: Table  # the rows of the estimates
     encoding: Encoding
     sample: Sample
@@ -90,7 +92,7 @@ def run(source: Source, options: Options, digest: Any = None) -> Run:
 
     note_undefined(fit, covariance, summary, len(plan.formula.predictors), notes)
     done = Run(
-        loaded, gaps, loaded.n - unique.n, plan, usable, table, encoding, sample,
+        loaded, gaps, loaded.n - unique.n, plan, usable, totals.unfilled, table, encoding, sample,
         fit, residuals, covariance, summary, filled, holdout, notes,
     )  # fmt: skip
     return _on_request(done, wanted, options)

@@ -8,7 +8,8 @@ from importlib.util import find_spec, resolve_name
 
 from helpers import ROOT, command
 
-ORDER = "errors notes running files textbook exact reading prepare stats model options pipeline report render api cli"
+ORDER = "tuples errors notes running files textbook exact reading prepare stats model"
+ORDER += " options pipeline report render api cli"
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in (ROOT / "linreg_pure").rglob("*.py")
 }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from .. import __version__
 from ..errors import shell_word
@@ -14,6 +14,7 @@ from ..render import text
 from ..report.blocks import Block, Heading, items
 from ..report.report import report
 from ..stats.summary import Coefficient
+from ..tuples import NamedTuple
 from .origin import Origin
 
 

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..reading.source import Source, is_file
+from ..tuples import NamedTuple
 
 
 class Origin(NamedTuple):

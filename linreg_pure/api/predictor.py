@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from ..exact.given import as_list
 from ..reading.source import Reading, is_file
 from ..reading.table import matching
 from ..running import collector_paused
@@ -36,6 +35,7 @@ class Predictor:
 
     @collector_paused
     def _predict(self, rows: Any, intervals: bool) -> Predictions:
+        from ..exact.given import as_list
         from ..model.new_rows import read_new_rows
         from ..model.predict import predict
         from ..model.requests import as_record

@@ -17,9 +17,16 @@ from ..api.origin import new_digest
 from ..api.result import analyze_with
 from ..errors import RegressionError, UsageError
 from ..options import checked_options
-from .arguments import parse
 
 QUIET_SECONDS = 2
+
+
+def _parse(arguments: Sequence[str]) -> dict[str, Any]:
+    if len(arguments) == 1 and not arguments[0].startswith("-"):
+        return {"file": arguments[0]}  # the commonest call need not wait for argparse to load
+    from .arguments import parse
+
+    return parse(arguments)
 
 
 def respond(given: dict[str, Any]) -> Iterator[str]:
@@ -92,7 +99,7 @@ def main(arguments: Sequence[str]) -> int:
     """Run the command, and return its exit status."""
     try:
         with _progress_shown() as progress:
-            for text in respond(parse(arguments)):
+            for text in respond(_parse(arguments)):
                 progress.show("")
                 if text and sys.stdout is None:
                     raise RegressionError("Cannot write the output: standard output is closed.")

@@ -10,11 +10,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from operator import add, getitem, mul
-from typing import NamedTuple
 
 from ..running import progress
 from ..textbook import normal_equation
-from .scaled import ONE, Scaled, from_ratios, joined, picker
+from ..tuples import NamedTuple
+from .lanes import pack
+from .scaled import ONE, Scaled, ends, from_ratios, joined, picker
 from .symmetric import Ints, Symmetric
 
 INTERCEPT = "(intercept)"
@@ -38,6 +39,11 @@ class Block(NamedTuple):
     values: Sequence[int]
     unit: Fraction
     codes: Sequence[int] | None = None  # None for a single column
+
+    @property
+    def largest(self) -> int:
+        """Return a bound on the size of its values."""
+        return 1 if self.names == [INTERCEPT] else max(1, *map(abs, ends(self.values)))
 
 
 def block_of(name: str, numbers: Scaled) -> Block:
@@ -102,8 +108,20 @@ class Design(NamedTuple):
             [[[rows[i][j] * (1 if a is b else 2) for j in b] for i in a] for b in places[: k + 1]]
             for k, a in enumerate(places)
         ]
+        # For the blocks of one column, every row of C is taken at once, each in a lane of its own.
+        singles = [a for a, block in enumerate(self.blocks) if block.codes is None]
+        sizes = [block.largest for block in self.blocks]
+        most = sum(max(map(abs, table[0])) * sizes[a] * size for a in singles for size, table in zip(sizes, tables[a]))
+        width = (most + sum(sizes)).bit_length() // 8 + 1
+        lookups = [
+            [pack([tables[a][b][0][j] for a in singles if a >= b], width) for j in range(len(own))]
+            for b, own in enumerate(places)
+        ]
         chunks = self.chunks(range(self.n), "measuring leverage")
-        return Scaled(joined(_quadratic(chunk, tables) for chunk in chunks), unit)
+        totals = (
+            list(map(add, _over_singles(chunk, lookups, width), _over_dummies(chunk, tables))) for chunk in chunks
+        )
+        return Scaled(joined(totals), unit)
 
     def _places(self, names: list[str]) -> list[list[int]]:
         """Return where each block's columns stand among these names. A name that two blocks share counts once."""
@@ -124,16 +142,25 @@ def _times(blocks: list[Block], lookups: Ints) -> list[int]:
     return normal_equation.predict(columns, weights)
 
 
-def _quadratic(blocks: list[Block], tables: Sequence[Sequence[Ints]]) -> list[int]:
-    """Return the sum over blocks a and b of x_a * C_ab * x_b, where tables[a][b] is C_ab."""
+def _over_singles(blocks: list[Block], lookups: Ints, width: int) -> list[int]:
+    """Return the sum of x_a * (C x)_a over the blocks of one column. The last block has the lowest lane of C x."""
+    Cx, lane = _times(blocks, lookups), 8 * width
+    total = [0] * len(Cx)
+    for k, block in enumerate(block for block in reversed(blocks) if block.codes is None):
+        shift = k * lane
+        total = [so_far + x * (packed >> shift) for so_far, x, packed in zip(total, block.values, Cx)]
+    half, mask = 1 << lane - 1, (1 << lane) - 1
+    return [(value + half & mask) - half for value in total]  # the higher lanes hold nothing of use
+
+
+def _over_dummies(blocks: list[Block], tables: Sequence[Sequence[Ints]]) -> list[int]:
+    """Return the sum of x_a * C_ab * x_b over the blocks a of dummies, where tables[a][b] is C_ab."""
     total = [0] * len(blocks[0].values)
     for a, row_of_tables in zip(blocks, tables):
-        if a.codes is None:
-            inner = _times(blocks, [table[0] for table in row_of_tables])
-        else:
+        if a.codes is not None:
             inner = [0] * len(total)
             for b, table in zip(blocks, row_of_tables):
                 entries = map(getitem, map(table.__getitem__, a.codes), b.codes or [0] * len(total))
                 inner = list(map(add, inner, map(mul, entries, b.values)))
-        total = list(map(add, total, map(mul, inner, a.values)))
+            total = list(map(add, total, map(mul, inner, a.values)))
     return total

@@ -12,10 +12,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
 from ..running import progress
 from ..textbook import gauss_jordan
+from ..tuples import NamedTuple
 from .lanes import pack, repeated, unpack
 from .symmetric import Ints
 

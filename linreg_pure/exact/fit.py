@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import NamedTuple
 
 from ..textbook import gauss_jordan, metrics, normal_equation
+from ..tuples import NamedTuple
 from .design import INTERCEPT
 from .elimination import KEPT_BITS, SMALL, Reduction, exponents_of, reduce
 from .rounding import root

@@ -13,12 +13,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, repeat
 from operator import add, mul
-from typing import NamedTuple
 
 from ..textbook import metrics, normal_equation
+from ..tuples import NamedTuple
 from .design import INTERCEPT, NO_COLUMN, Block, Design, Origin, block_of
 from .lanes import unpack
-from .scaled import ONE, Scaled, ends
+from .scaled import ONE, Scaled
 from .symmetric import Symmetric
 
 Y = ""  # the target's name among the sums; no term can have it
@@ -95,8 +95,8 @@ def _products(design: Design, row_weights: Scaled | None, rows: Sequence[int]) -
     large = [k for k, block in enumerate(design.blocks) if len(block.names) > MOST_PACKED_DUMMIES]
     order = [*large, *(k for k in range(len(design.blocks)) if k not in large)]
     blocks, columns = [design.blocks[k] for k in order], [range(starts[k], starts[k + 1]) for k in order]
-    bits = [1 if block.names == [INTERCEPT] else _bits(block.values) for block in blocks]
-    room = (_bits(row_weights.ints) if row_weights else 0) + len(rows).bit_length() + 1
+    bits = [block.largest.bit_length() for block in blocks]
+    room = (block_of(Y, row_weights).largest.bit_length() if row_weights else 0) + len(rows).bit_length() + 1
     groups = list(_groups(blocks, len(large), bits, room))
 
     ints = [[0] * starts[-1] for _ in range(starts[-1])]
@@ -130,10 +130,6 @@ def _group_products(blocks: list[Block], group: slice, width: int, weights: Sequ
         packed = _packed_onto(packed, block, width, weights)
         within += _cross_products(block, packed)
     return [total for block in blocks[: group.start] for total in _cross_products(block, packed)] + within
-
-
-def _bits(values: Sequence[int]) -> int:
-    return max(map(abs, ends(values))).bit_length()
 
 
 def _groups(blocks: list[Block], start: int, bits: list[int], room: int) -> Iterator[tuple[slice, int]]:

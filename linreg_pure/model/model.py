@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import NamedTuple
 
 from ..exact.fit import Fit, Weights, alias_tolerance
 from ..exact.scaled import Scaled
@@ -13,6 +12,7 @@ from ..prepare.terms import Expression
 from ..reading.formats import Format
 from ..reading.table import Table
 from ..stats.covariance import Covariance, residual_variance
+from ..tuples import NamedTuple
 
 WEIGHT_OF_ONE = Expression("number", text="1")
 

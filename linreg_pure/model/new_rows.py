@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from ..errors import RegressionError, listing, quote
 from ..exact.design import Design
@@ -20,6 +19,7 @@ from ..reading.levels import matching_level, merged_spellings
 from ..reading.sheet import Cells, Sheet, Text
 from ..reading.source import Reading
 from ..reading.table import matching
+from ..tuples import NamedTuple
 from .model import Model
 
 USUAL_MARKS = {",": ".", ";": ","}  # for each separator

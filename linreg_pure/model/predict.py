@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import compress, repeat
 from operator import add, not_, sub
-from typing import Any, NamedTuple, Optional
+from typing import Any, Optional
 
 from ..errors import quote
 from ..exact.design import Design
@@ -15,6 +15,7 @@ from ..exact.rounding import nearest_float, root
 from ..exact.scaled import Scaled
 from ..prepare.evaluate import Columns, evaluate
 from ..stats.tails import t_critical
+from ..tuples import NamedTuple
 from .model import Model
 from .new_rows import NewRows
 from .original import Interval, can_undo, undone

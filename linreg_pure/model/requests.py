@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..errors import RegressionError, UsageError, listing, quote, suggestion
 from ..exact.design import INTERCEPT, Design, block_of, block_of_ones
@@ -20,6 +20,7 @@ from ..reading.source import Reading as ReadingOptions
 from ..reading.table import find, matching
 from ..reading.values import as_mapping, sheet_of_values
 from ..stats.tails import t_critical
+from ..tuples import NamedTuple
 from .model import Model
 from .new_rows import read_new_column, read_new_rows
 from .original import Interval, can_undo, undone

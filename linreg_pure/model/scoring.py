@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..exact.rounding import nearest_float
 from ..exact.scaled import from_binary
@@ -17,6 +17,7 @@ from ..reading.sheet import Sheet, Text
 from ..reading.source import Reading, Source, load_sheet
 from ..reading.table import matching
 from ..textbook import metrics
+from ..tuples import NamedTuple
 from .model import Model
 from .new_rows import NewRows, read_new_column, read_new_rows
 from .original import can_undo

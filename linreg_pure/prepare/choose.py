@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from operator import lt
-from typing import NamedTuple
 
 from ..errors import MAX_TERMS, RegressionError, UsageError, check_size, listing, quote
 from ..notes import Notes
@@ -14,6 +13,7 @@ from ..reading.cells import is_number, is_text
 from ..reading.columns import Column
 from ..reading.formats import DATE, LABEL, NUMBER, TIME
 from ..reading.table import Table, find, find_all, matching
+from ..tuples import NamedTuple
 from .terms import Expression, Formula, column, power
 
 MOST_LEVELS = 50

@@ -6,7 +6,6 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
 from ..errors import RegressionError, UsageError, check_size, quote, suggestion
 from ..exact.design import NO_COLUMN, Block, Design, Origin, block_of_ones
@@ -18,6 +17,7 @@ from ..reading.levels import matching_level, sorted_levels
 from ..reading.table import Table
 from ..textbook import cleaning
 from ..textbook.simple import mean
+from ..tuples import NamedTuple
 from .clean import ROW_WEIGHT, require_defined
 from .evaluate import Columns, evaluate, undefined_rows
 from .terms import Expression, Formula, Term, name_of

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..errors import UsageError, quote, suggestion
 from ..exact.rounding import written
@@ -15,6 +15,7 @@ from ..reading.cells import read_number, tidy
 from ..reading.columns import BLANK_LEVEL, FLIPPED, Column, either, rows_marked
 from ..reading.formats import DATE, LABEL, Format, value_of
 from ..reading.levels import matching_level
+from ..tuples import NamedTuple
 from .terms import COMPARISONS, Expression
 
 Columns = Mapping[str, Column]

@@ -6,13 +6,13 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 from itertools import filterfalse
 from random import Random
-from typing import NamedTuple
 
 from ..exact.sums import Sample, Sums
 from ..notes import Notes
 from ..reading.formats import DATE
 from ..reading.table import Table
 from ..textbook import cleaning
+from ..tuples import NamedTuple
 from .clean import has_gaps, rows_with_gaps
 from .encode import Encoding, narrowed, sample_of
 from .terms import Formula

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+
+from ..tuples import NamedTuple
 
 FUNCTIONS = ("log", "log10", "log2", "exp", "sqrt", "abs", "year", "month", "weekday", "is.na")
 COMPARISONS = ("==", "!=", "<=", ">=", "<", ">")

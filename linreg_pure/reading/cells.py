@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from typing import NamedTuple
+
+from ..tuples import NamedTuple
 
 GAPS = {"", "na", "n/a", "nan", "null", "?", "<na>"} | {
     "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!",

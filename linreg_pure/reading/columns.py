@@ -7,12 +7,12 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any
 
-from ..exact.given import vector
 from ..exact.rounding import figure, nearest_float
 from ..exact.scaled import ONE, Scaled, from_ratios, joined, picked
 from ..notes import Notes
+from ..tuples import NamedTuple
 from . import dates
 from .cells import GAPS, is_blank, is_gap_among_numbers, tidy
 from .formats import DATE, LABEL, NUMBER, Format, typed_value
@@ -174,6 +174,8 @@ def _days(cells: Cells, format: Format) -> tuple[Scaled, Others, list[int]]:
 
 
 def _typed(cells: Values) -> tuple[Scaled, Others]:
+    from ..exact.given import vector
+
     items = cells.items
     others: Others = {}
     if cells.kind == DATE:

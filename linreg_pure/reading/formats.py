@@ -6,13 +6,14 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
+from ..tuples import NamedTuple
 from .cells import Numeral, is_gap_among_numbers, other_mark, plain, read_number, shape_of, tidy
 from .dates import FIRST_YEAR
-from .sheet import Text
+from .sheet import END, Text
 
 NUMBER, LABEL, DATE, TIME, EMPTY = "number", "label", "date", "time", "empty"
+FIRST_LOOK = 200  # characters
 MULTIPLIERS = {
     **dict.fromkeys(["K", "k", "thousand"], 3),
     **dict.fromkeys(["M", "m", "mn", "million"], 6),
@@ -92,10 +93,12 @@ class Survey:
         self.is_text = False
 
         gaps = {shape_of(tidy(gap).casefold()).decode() for gap in na}
-        for chunk in map(plain, text):
-            known = self.mark or "." * comma_separated
+        # The first few cells usually settle the mark, and then the rest take only a glance.
+        cut = text[0].find(END, FIRST_LOOK) + 1 if text else 0
+        for chunk in map(plain, filter(None, [text[0][:cut], text[0][cut:], *text[1:]]) if text else ()):
+            known = self.mark or "." * (comma_separated and bool(self.both_ways))
             if known and self.units[""] and _has_only_plain_numbers(chunk, known):
-                self.units[""] += chunk.count("\0")
+                self.units[""] += chunk.count(END)
                 continue
             for shape, times in Counter(shapes_in(chunk, ".,")).items():
                 cell = shape.decode()

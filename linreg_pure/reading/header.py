@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable
-from typing import NamedTuple
 
+from ..tuples import NamedTuple
 from .cells import is_blank, is_gap_among_numbers, is_number, is_text
 from .records import Row
 

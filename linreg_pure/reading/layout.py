@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from ..errors import RegressionError, check_size, count, quote
+from ..tuples import NamedTuple
 from .cells import is_blank, is_number, is_text, shape_of, tidy
 from .dates import is_date
 from .header import Body, find_body, find_start, has_row_names, header_cells, is_comment, is_rule, trimmed

@@ -6,10 +6,11 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, tee
-from typing import NamedTuple, TextIO
+from typing import TextIO
 
 from ..errors import RegressionError
 from ..running import Borrowed, progress
+from ..tuples import NamedTuple
 from .cells import is_number
 
 LINE_LIMIT = 1 << 20  # characters

@@ -7,10 +7,11 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..errors import RegressionError, UsageError, printable, quote
 from ..notes import Notes
+from ..tuples import NamedTuple
 from .cells import tidy
 from .formats import EMPTY, LABEL, Format
 from .kinds import typed_columns

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..errors import RegressionError, UsageError, quote, shell_word, suggestion
 from ..exact.scaled import picked, remover
+from ..tuples import NamedTuple
 from .cells import tidy
 from .columns import Column, read_column
 from .formats import DATE, LABEL, NUMBER

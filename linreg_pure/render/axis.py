@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import NamedTuple
 
 from ..exact.rounding import magnitude, nearest_float, to_digits
 from ..exact.scaled import Scaled
 from ..reading import dates
 from ..report.blocks import Span
+from ..tuples import NamedTuple
 
 LONGEST_LABEL = 9
 HALF = Fraction(1, 2)

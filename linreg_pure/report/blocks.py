@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple, Union
+from typing import Union
 
 from ..exact.scaled import Scaled
+from ..tuples import NamedTuple
 
 GLUE = "\ue000"  # stands for a space at which a line should not break
 

@@ -12,7 +12,6 @@ from ..errors import count
 from ..exact.design import INTERCEPT
 from ..exact.fit import Fit
 from ..exact.rounding import figure, nearest_float, root, to_digits
-from ..exact.scaled import Scaled
 from ..exact.sums import Sample
 from ..stats.summary import Summary
 from .blocks import Block, Paragraph, Ranges, Table, unbroken
@@ -23,14 +22,7 @@ MOST_TERMS = 50  # a longer table is cut to half of this
 
 def digits_to_use(fit: Fit, sample: Sample) -> int:
     """Return how many digits of each weight give the model's predictions to 4 digits, across the fitted range."""
-    largest = {}
-    for block in sample.X.blocks:
-        size = (
-            block.unit
-            if block.values is sample.X.blocks[0].values
-            else max(map(abs, Scaled(block.values, block.unit).span()))
-        )
-        largest.update(dict.fromkeys(block.names, size))
+    largest = {name: size for block in sample.X.blocks for size in [block.largest * block.unit] for name in block.names}
     low, high = sample.y.span()
     # Near zero no number of digits would do, so a hundredth of the range stands in for the smallest prediction.
     smallest = min(max(low, -high, (high - low) / 100), (high - low) * 100) or abs(high)

@@ -54,7 +54,7 @@ def _answer(run: Run) -> list[Block]:
     source = listing(formula.predictors, 10) or "its mean alone"
     title = f"Predicting {formula.target.name} from {source} ({count(run.table.n, 'row')})"
     blocks: list[Block] = [Paragraph([title, *guess(run, LIST_LIMIT)], "opening")]
-    digits = digits_to_use(fit, run.sample)
+    digits = digits_to_use(fit, run.unfilled)
     if len(fit.weights) <= EQUATION_TERMS:
         blocks += [equation(formula.target.name, fit.weights, digits), *estimates(fit, run.summary)]
     else:

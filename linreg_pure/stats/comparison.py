@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
 
 from ..errors import RegressionError, UsageError, quote
 from ..exact.design import INTERCEPT, Design
@@ -14,6 +13,7 @@ from ..prepare.choose import Choices, Plan, choose_columns
 from ..prepare.clean import drop_unusable, rows_with_gaps, select_columns
 from ..prepare.encode import learn_encoding, sample_of
 from ..reading.table import Table
+from ..tuples import NamedTuple
 from .covariance import Covariance
 from .residuals import Residuals
 from .summary import quality_of

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
 from ..errors import RegressionError, quote
 from ..exact.fit import Fit
@@ -12,6 +11,7 @@ from ..exact.scaled import from_binary
 from ..exact.sums import products_of_group_totals
 from ..exact.symmetric import Sandwich, Symmetric
 from ..notes import Notes
+from ..tuples import NamedTuple
 from .residuals import Residuals
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from fractions import Fraction
-from typing import NamedTuple
 
 from ..errors import RegressionError, count
 from ..exact.fit import Fit, solve
@@ -14,6 +13,7 @@ from ..notes import Notes
 from ..prepare.encode import Encoding, commonest_level, sample_of, with_known_levels
 from ..prepare.split import PARTS, PartSums, Split
 from ..reading.table import Table
+from ..tuples import NamedTuple
 
 FEWEST_ROWS = 10
 

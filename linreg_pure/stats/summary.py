@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
-from typing import NamedTuple
 
 from ..errors import listing
 from ..exact.design import INTERCEPT
 from ..exact.fit import ALIAS_SHARE, Fit
 from ..exact.rounding import log, optional_float, root, to_float
 from ..notes import Notes
+from ..tuples import NamedTuple
 from .covariance import Covariance, residual_variance
 from .tails import t_critical, t_tail
 from .tests import as_floats, f_test

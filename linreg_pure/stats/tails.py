@@ -53,7 +53,8 @@ def t_critical(df: int, level: Fraction | int = 95) -> float:
         density = math.exp(-(df + 1) / 2 * math.log1p(t * t / df) - log_scale)
         return (t_tail(t, df) - outside) / (2 * density)
 
-    return _newton(step, z + (z**3 + z) / (4 * df))  # the normal's answer, and most of what t adds to it
+    # Start from the normal's answer, and the first two terms of what t adds to it.
+    return _newton(step, z + (z**3 + z) / (4 * df) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * df * df))
 
 
 def _newton(step: Callable[[float], float], x: float) -> float:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..exact.design import INTERCEPT
 from ..exact.fit import ZERO, Fit, solve
@@ -14,6 +14,7 @@ from ..exact.scaled import ONE
 from ..exact.sums import Sample, Y
 from ..prepare.duplicates import sharing
 from ..prepare.terms import Formula, name_of
+from ..tuples import NamedTuple
 from .covariance import Covariance
 from .residuals import Residuals
 from .tails import f_tail
