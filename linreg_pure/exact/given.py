@@ -7,10 +7,12 @@ import numbers
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import compress, repeat
+from operator import mul, ne, truediv
 from typing import Any
 
 from ..errors import RegressionError, count, quote
-from .scaled import ONE, Scaled, from_binary, from_ratios
+from .scaled import ONE, Scaled, ends, from_binary, from_ratios, joined
 
 SAMPLE = 100  # floats whose printed form is read to find a column's decimal places
 
@@ -71,27 +73,38 @@ def vector(values: Any, name: str) -> Scaled:
         raise RegressionError(f"{name} is empty.")
     types = set(map(type, items))
     if types <= {int, float}:
-        largest = max(max(items), -min(items))
-        if types == {int} and largest < 1e308:
+        if types == {int} and max(max(items), -min(items)) < 1e308:
             return Scaled(items, ONE)
-        if len(items) > SAMPLE and largest < 1e15 and math.isfinite(sum(items)):
-            return _short_decimals(items, largest) or from_binary(items)
+        if len(items) > SAMPLE and _are_moderate(items):
+            return _short_decimals(items if isinstance(items, list) else list(items)) or from_binary(items)
     return from_ratios(exact_number(item, f"{name}[{i}]") for i, item in enumerate(items))
 
 
-def _short_decimals(values: Sequence[float], largest: float) -> Scaled | None:
+def _are_moderate(values: Sequence[float]) -> bool:
+    """Tell whether no value is NaN or has over 15 whole digits. Their length as a vector is the quickest test."""
+    try:
+        return (length := math.hypot(*values)) < 1e15 or (length < math.inf and max(map(abs, values)) < 1e15)
+    except OverflowError:
+        return False
+
+
+def _short_decimals(values: list[float]) -> Scaled | None:
     """Return floats as the decimals that they print as, if 15 digits hold the whole column."""
     scale, unexplained = 1, values
     while True:
         printed = (Decimal(repr(value)).as_integer_ratio()[1] for value in unexplained[:SAMPLE])
         scale = math.lcm(scale, *printed)
-        if scale > 10**22 or largest * scale >= 1e15:
+        if scale > 10**22 or abs(unexplained[0]) * scale >= 1e15:
             return None
         factor = float(scale)
-        ints = [math.floor(value * factor + 0.5) for value in values]
-        unexplained = [value for value, whole in zip(values, ints) if whole / factor != value]
-        if not unexplained:
+        whole = list(map(float.__round__, map(mul, values, repeat(factor))))
+        ints = joined([whole], with_ends=True)
+        if max(map(abs, ends(ints))) >= 1e15:
+            return None
+        restored = list(map(truediv, whole, repeat(factor)))
+        if restored == values:
             return Scaled(ints, Fraction(1, scale))
+        unexplained = list(compress(values, map(ne, values, restored)))
 
 
 def same_length(**columns: Scaled) -> None:

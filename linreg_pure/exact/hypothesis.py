@@ -6,9 +6,9 @@ from fractions import Fraction
 
 from ..textbook.matrix import dot, times
 from .elimination import reduce
-from .fit import ALIAS_SHARE, ZERO, Fit, shares_in_alias
+from .fit import ALIAS_SHARE, ZERO, Fit, Weights, shares_in_alias
 from .scaled import from_ratios
-from .symmetric import Ints, Symmetric
+from .symmetric import Ints, Sandwich, Symmetric
 
 
 def distance_from_zero(fit: Fit, V: Symmetric, names: list[str]) -> tuple[Fraction, int] | None:
@@ -23,22 +23,28 @@ def distance_from_zero(fit: Fit, V: Symmetric, names: list[str]) -> tuple[Fracti
         for aliased in fit.aliases
         if aliased not in names
     ]
-    V = V.cut(tested)
-    vectors = [
-        from_ratios(vector.get(name, 0) / unit for name, unit in zip(tested, V.units))
-        for vector in (*stand_ins, fit.weights)
-    ]
+    if isinstance(V, Sandwich) and 2 * len(tested) > len(V.names):
+        # V^-1 is X^T X M^-1 X^T X, which spares multiplying V out. The untested terms are then free to stand in.
+        M = V.filling.cut(sorted(V.names, key=lambda name: -V.filling.ints[V.filling.index[name]].count(0)))
+        free = [{name: Fraction(1)} for name in set(V.names).difference(tested)]
+        vectors = [fit.sums.matrix.cut(M.names).applied_to(vector) for vector in (*free, *stand_ins, fit.weights)]
+        if found := _distance(fit, M, vectors, V.bits):
+            return found
+    return _distance(fit, V.cut(tested), [*stand_ins, fit.weights], V.bits)
+
+
+def _distance(fit: Fit, V: Symmetric, vectors: list[Weights], bits: int) -> tuple[Fraction, int] | None:
+    """Return v^T V^-1 v for the last vector, once the others have been taken from it as far as they can."""
+    scaled = [from_ratios(own.get(name, 0) / unit for name, unit in zip(V.names, V.units)) for own in vectors]
     products, scale, rank = _products_under_inverse(
-        V.ints, [vector.ints for vector in vectors], V.bits, Fraction(2**24, 2**V.bits)
+        V.ints, [own.ints for own in scaled], bits, Fraction(2**24, 2**bits)
     )
-    if rank < len(tested):
+    if rank < len(V.names):
         return None
-    *among_stand_ins, (*with_w, whole) = products
-    [[done_by_stand_ins]], own_scale, returned = _products_under_inverse(
-        among_stand_ins, [with_w], V.bits, ALIAS_SHARE**2
-    )
-    left = fit.unless_rounding(whole - done_by_stand_ins * own_scale, Fraction(whole))
-    return max(left, ZERO) * scale * vectors[-1].unit ** 2 / V.unit, rank - returned
+    *among_others, (*with_last, whole) = products
+    [[taken]], own_scale, returned = _products_under_inverse(among_others, [with_last], bits, ALIAS_SHARE**2)
+    left = fit.unless_rounding(whole - taken * own_scale, Fraction(whole))
+    return max(left, ZERO) * scale * scaled[-1].unit ** 2 / V.unit, rank - returned
 
 
 def _products_under_inverse(A: Ints, vectors: Ints, resolution: int, least: Fraction) -> tuple[Ints, Fraction, int]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -39,6 +39,13 @@ class Symmetric:
 
     def times(self, factor: Fraction) -> Symmetric:
         return Symmetric(self.names, self.ints, self.units, self.unit * factor, self.bits)
+
+    def applied_to(self, vector: Mapping[str, Fraction]) -> dict[str, Fraction]:
+        """Return this matrix times a vector. A name that the vector lacks counts as 0."""
+        ints, unit = from_ratios(vector.get(name, 0) * own for name, own in zip(self.names, self.units))
+        return {
+            name: dot(row, ints) * own * unit * self.unit for name, row, own in zip(self.names, self.ints, self.units)
+        }
 
     def plus(self, other: Symmetric) -> Symmetric:
         units, unit = list(map(common_unit, self.units, other.units)), common_unit(self.unit, other.unit)
@@ -83,7 +90,8 @@ class Sandwich(Symmetric):
 
     def __init__(self, bread: Symmetric, filling: Symmetric) -> None:
         self.names, self.index, self.units, self._bread = bread.names, bread.index, bread.units, bread.ints
-        middle, unit = filling.cut(bread.names).rounded(bread.units, 2 * bread.bits)
+        self.filling = filling.cut(bread.names)
+        middle, unit = self.filling.rounded(bread.units, 2 * bread.bits)
         self.unit, self.bits = unit * bread.unit**2, bread.bits
         # Between the dummies of one category M is zero, and those products are passed over.
         sparse = [(picker(list(compress(range(len(row)), row))), list(filter(None, row))) for row in middle]

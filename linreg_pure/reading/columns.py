@@ -180,10 +180,10 @@ def _typed(cells: Values) -> tuple[Scaled, Others]:
     others: Others = {}
     if cells.kind == DATE:
         items = [item and dates.days_of(item) for item in items]
-    if not set(map(type, items)) <= {int, float} or not math.isfinite(nearest_float(max(map(abs, items), default=0))):
+    if not cells.are_plain:
         items = list(items)
         for row, item in enumerate(items):
-            if item is None or (item and not 0 < abs(nearest_float(item)) < math.inf):
+            if item is None or (item and not 0 < abs(item if type(item) is float else nearest_float(item)) < math.inf):
                 others.setdefault(as_cell(item), []).append(row)
                 items[row] = 0
     ints, unit = vector(items, "A column") if items else ([], ONE)

@@ -31,6 +31,7 @@ class Values(NamedTuple):
     items: Sequence[Any]
     kind: str
     levels: Sequence[str] = ()  # in their order, if the column says that it is a category
+    are_plain: bool = False  # ints and floats alone, none of them a gap or beyond a float's range
 
     def cells(self) -> Iterator[str]:
         return map(as_cell, self.items)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from numbers import Real
-from operator import itemgetter, ne
+from operator import itemgetter
 from typing import Any
 
 from ..errors import RegressionError, count, quote
@@ -73,9 +74,13 @@ def _cells(items: Sequence[Any], levels: list[str] | None) -> Cells:
     types = set(map(type, items))
     if types == {str} and levels is None:
         return text_of([item.replace("\0", "\\x00") for item in items])
-    if not types <= {int, float} or any(map(ne, items, items)):
+    if levels is None and types and types <= {int, float} and _are_finite(items):
+        return Values(items, NUMBER, are_plain=True)
+    if types <= {int, float, type(None)}:
+        items = [item if item == item else None for item in items]
+    else:
         items = [None if _is_gap(item) else item for item in items]
-        types = set(map(type, items)) - {type(None)}
+    types = set(map(type, items)) - {type(None)}
     if levels is not None or any(kind.__name__ in ("bool", "bool_") for kind in types):
         return Values(items, LABEL, levels or ())
     for kind, classes in ((NUMBER, (Real, Decimal)), (DATE, (date,))):
@@ -85,6 +90,14 @@ def _cells(items: Sequence[Any], levels: list[str] | None) -> Cells:
             if all(is_gap_among_numbers(item) for item in items if isinstance(item, str)):
                 return Values([None if isinstance(item, str) else item for item in items], kind)
     return text_of(list(map(_beside_text, items)))
+
+
+def _are_finite(numbers: Sequence[float]) -> bool:
+    """Tell at once that none is NaN or beyond the range of a float."""
+    try:
+        return math.isfinite(math.hypot(*numbers))
+    except OverflowError:
+        return False
 
 
 def _is_gap(item: Any) -> bool:

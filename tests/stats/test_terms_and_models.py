@@ -81,6 +81,16 @@ def test_a_polynomial_is_also_tested_whole():
     assert (result["anova"]["poly(a,3)"]["df"], result["anova"]["poly(a,3)"]["f"]) == (3, result["comparison"][1]["f"])
 
 
+@pytest.mark.parametrize("options", [{"robust": True}, {"cluster": "k"}])
+def test_walds_f_is_the_weights_against_the_inverse_of_their_covariance(options):
+    text = csv_text("a,b,g,k,y", [(a, b, g, i % 15, y) for i, (a, b, g, _, y) in enumerate(noisy_rows(60))])
+    model = run(text, formula="y ~ g", **options)
+    V, w = model.model.covariance.matrix.entry, model.model.weights
+    (a, b), (c, d) = ([V(i, j) for j in ("g=v", "g=w")] for i in ("g=v", "g=w"))
+    wald = (d * w["g=v"] ** 2 - (b + c) * w["g=v"] * w["g=w"] + a * w["g=w"] ** 2) / (a * d - b * c)
+    assert model.to_dict()["fit"]["f"] == approx(float(wald / 2), rel=1e-14)
+
+
 def test_the_comparison_says_what_it_shows():
     rows = [(i, i * i + i % 3) for i in range(20)]
     text = " ".join(str(run(csv_text("x,y", rows), compare="y ~ poly(x, 2)")).split())
