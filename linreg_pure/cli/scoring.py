@@ -47,6 +47,8 @@ def score_file(
 def _summary(scored: Scored) -> str:
     figures = scored.figures
     without = figures["without_prediction"]
+    reasons = (note.partition("no prediction: ")[2] for note in scored.predictions.notes)
+    first = next(filter(None, reasons), "") if without else ""
     line = f"Scored {count(figures['rows'], 'row')}; {without:,} got no prediction" + " (see the note column)" * bool(
         without
     )

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ..tuples import NamedTuple
-from .cells import is_blank, is_gap_among_numbers, is_number, is_text
+from .cells import is_blank, is_gap_among_numbers, is_number, is_text, tidy
 from .records import Row
 
 SETTING = "title|report|date|exported|created|author|operator|user|device|instrument|station|project|file"
@@ -40,14 +40,16 @@ class Body(NamedTuple):
         return names + (names > 0 and 0 in self.numeric and is_blank(row[0]))
 
     def _years_in(self, row: Row) -> int:
-        """Years are names if they stand beside text, and either run in a series or have no years below them."""
+        """Years are names if they stand beside text, and run in a series or have no years below them."""
         numbers = [j for j in sorted(self.numeric) if j < len(row) and is_number(row[j])]
         if all(map(is_number, row)) or not all(re.fullmatch(r"(1[89]|2[01])\d\d", row[j].strip()) for j in numbers):
             return 0
         steps = {int(row[b]) - int(row[a]) for a, b in zip(numbers, numbers[1:])}
-        in_series = len(numbers) > 2 and (steps <= {1, 2, 5, 10} or steps <= {-1, -2, -5, -10})
-        below = (other[j].strip() for other in self.sample if other is not row for j in numbers)
-        return len(numbers) * (in_series or not any(re.fullmatch(r"[12]\d{3}", cell) for cell in below))
+        in_series = len(numbers) > 1 and (steps <= {1, 2, 5, 10} or steps <= {-1, -2, -5, -10})
+        below = [other[j].strip() for other in self.sample if other is not row for j in numbers]
+        like_years = sum(re.fullmatch(r"[12]\d{3}", cell) is not None for cell in below)
+        is_unlike_the_data = not like_years or (in_series and (len(numbers) > 2 or 2 * like_years < len(below)))
+        return len(numbers) * is_unlike_the_data
 
     def is_named_by(self, row: Row) -> bool:
         return self.names_in(row) >= len(self.numeric)
@@ -93,7 +95,9 @@ def find_body(rows: list[Row]) -> Body:
     return Body(sample, ends[len(ends) // 2], sorted(numeric, key=lambda j: -numbers[j]))
 
 
-def find_start(rows: list[Row], body: Body, separator: str, header: bool | None) -> tuple[int, bool]:
+def find_start(
+    rows: list[Row], body: Body, separator: str, header: bool | None, wanted: Sequence[str]
+) -> tuple[int, bool]:
     """Return the table's first row, and whether that row is a header."""
     data: list[int] = []
     for i, row in enumerate(rows):
@@ -112,7 +116,7 @@ def find_start(rows: list[Row], body: Body, separator: str, header: bool | None)
         later = [i for i in full if first < i <= data[len(data) // 2] and body.is_named_by(rows[i])]
         candidates += [i for i in later if len(body.numeric) > 1 or not trimmed(rows[i - 1])]
     if candidates and header is not False:
-        return _likeliest_header(rows, candidates, body), True
+        return _likeliest_header(rows, candidates, body, wanted), True
     while first - 1 in full and not is_comment(rows[first - 1]):
         first -= 1
     return first, bool(header)
@@ -128,8 +132,11 @@ def _is_full_width(row: Row, body: Body, separator: str) -> bool:
     return width >= min(2, body.width or 1) and not is_rule(row) and not (_is_prose(row) and width < body.width - 1)
 
 
-def _likeliest_header(rows: list[Row], candidates: list[int], body: Body) -> int:
+def _likeliest_header(rows: list[Row], candidates: list[int], body: Body, wanted: Sequence[str]) -> int:
     """Narrow the candidates by each test in turn. Of those that are left the first wins: the second gives units."""
+
+    def names_what_is_wanted(i: int) -> int:
+        return len({name.casefold() for name in wanted} & {tidy(cell).casefold() for cell in rows[i]})
 
     def names_the_most_columns(i: int) -> int:
         return body.names_in(rows[i])
@@ -153,6 +160,7 @@ def _likeliest_header(rows: list[Row], candidates: list[int], body: Body) -> int
         return i if rows[i][0].split()[:1] == ["#"] else 0
 
     tests: list[Callable[[int], int]] = [
+        names_what_is_wanted,
         names_the_most_columns,
         is_no_wider_than_the_table,
         is_no_comment,

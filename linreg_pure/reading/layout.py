@@ -36,7 +36,7 @@ def read_sheet(
     body = find_body(held.rows)
     if purpose.unused is not None:
         check_size(sum(len({row[j] for row in body.sample}) > 1 for j in body.numeric) - purpose.unused)
-    start, has_header = find_start(held.rows, body, separator, header)
+    start, has_header = find_start(held.rows, body, separator, header, purpose.predictors or ())
     below = Batch(held.rows[start + has_header :], held.lines[start + has_header :])
     if has_header:
         sheet = _named_sheet(header_cells(held.rows[start], body, separator), held.lines[start], below, body, separator)
@@ -99,15 +99,12 @@ class _Sorter:
         return Batch(batch.rows[start:], batch.lines[start:])
 
     def _is_metadata(self, row: Row) -> bool:
-        """Metadata has words where the data has numbers, or a word where the data starts with a date."""
-        if self.width == 1 or is_comment(row) or is_rule(row):
-            return False
+        """Metadata has no number and no date, and has words where the data has numbers, or else only dashes."""
         cells = self.body.under_numbers(row)
-        if not any(map(is_number, cells)) and any(map(_is_word, cells)):
-            return True
-        return (
-            _is_word(row[0]) and not is_date(tidy(row[0])) and all(is_date(tidy(r[0])) for r in self.body.sample[-3:])
-        )
+        if self.width == 1 or is_comment(row) or is_rule(row) or any(map(is_number, cells)):
+            return False
+        has_words = any(map(_is_word, cells)) or not "".join(row).strip("- ")
+        return has_words and not any(is_date(tidy(cell)) for cell in row)
 
     def take(self, batch: Batch) -> None:
         """Add a batch. A row of the right width with a number where one is expected needs no closer look."""

@@ -45,6 +45,7 @@ def test_scoring_keeps_every_row_and_its_dialect_and_explains_each_doubt(tmp_pat
         ("x,y\n1%,2\n2%,4\n3%,6\n", "x\n5%\n0.05\n0\n", [10, None, 0]),
         ("x,y\n1K,2000\n500,1000\n2M,4e6\n", "x\n3K\n", [6000]),
         ("x,y\n1,2\n2,4\n3,6\n", "id,x\n#12,5\n", [10]),
+        ("x,y\n1,2\n2,4\n3,6\n", "Details,Values\nid,x\n,-\na,5\n", [10]),
         ("x,z,y\n1,2,2\n2,4,4\n3,6,6\n", "x,z\n5,\n", [10]),
         ("x,y\n1,2\n2,4\n3,6\n4,8\n-999,1\n-999,2\n", "x\n-999\n", [5]),
         ("x,y\n13/01/1970,12\n02/01/1970,1\n", "x\n03/02/1970\n01/13/1970\n1970-01-05\n", [33, None, 4]),

@@ -163,6 +163,12 @@ def test_a_decimal_comma_beside_labels_is_no_separator(separator):
     assert estimates("y;g\n1,5;a\n2,5;a\n4,5;b\n5,5;b\n".replace(";", separator)) == {"(intercept)": 2, "g=b": 3}
 
 
+def test_opening_rows_with_numbers_or_dates_are_data():
+    text = "when,x,y\nMay,1,2\nJune,2,4\n" + "".join(f"2020-01-0{k},{k},{k * k}\n" for k in range(3, 7))
+    assert figures(text, features="x")["rows"]["used"] == 6
+    assert figures("d,y\n2020-01-01,lost\n2020-01-02,4\n2020-01-03,3\n2020-01-04,6\n")["rows"]["read"] == 4
+
+
 def test_an_arff_files_attributes_are_no_header():
     text = "@relation r\n@attribute g {a,b}\n@attribute y numeric\n@data\na,1\na,3\nb,5\nb,7\n"
     assert estimates(text) == {"(intercept)": 2, "column1=b": 4}
@@ -197,6 +203,7 @@ def test_a_column_that_is_not_used_changes_nothing():
 def test_the_header_can_be_forced_either_way():
     assert estimates("10,20\n" + BODY, header=True) == {"(intercept)": 1, "10": 1.1}
     assert figures("1,2\n" + BODY, header=False, duplicates="keep")["rows"]["used"] == 5
+    assert list(estimates("land,1999,2000\nA,745,2666\nB,377,804\nC,212,213\n")) == ["(intercept)", "1999"]
     assert estimates("land,2019,2020\nA,1,2\nB,2,4\nC,3,3\nD,4,6\n") == {"(intercept)": 1, "2019": 1.1}
 
 
