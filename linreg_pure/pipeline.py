@@ -15,7 +15,7 @@ from .options import Options
 from .prepare.choose import Plan, choose_columns
 from .prepare.clean import CLUSTER, count_gaps, drop_unusable, has_gaps, keep_where, rows_for_estimates, select_columns
 from .prepare.duplicates import remove_duplicates
-from .prepare.encode import Encoding, learn_encoding
+from .prepare.encode import Encoding, learn_encoding, narrowed
 from .prepare.split import add_up, split_rows
 from .reading.source import Source, load_table
 from .reading.table import Table
@@ -29,7 +29,7 @@ from .tuples import NamedTuple
 
 if TYPE_CHECKING:
     from .model.model import Model
-    from .model.requests import Answer, Reading
+    from .model.requests import Answer, Inverse
     from .stats.comparison import Comparison
     from .stats.diagnostics import Diagnostics
 
@@ -57,7 +57,7 @@ class Run(NamedTuple):
     comparison: Comparison | None = None
     diagnostics: Diagnostics | None = None
     answers: tuple[Answer, ...] = ()
-    readings: tuple[Reading, ...] = ()
+    inverses: tuple[Inverse, ...] = ()
 
 
 def run(source: Source, options: Options, digest: Any = None) -> Run:
@@ -73,22 +73,26 @@ def run(source: Source, options: Options, digest: Any = None) -> Run:
     plan = choose_columns(wanted, options.choices, notes)
     usable = drop_unusable(select_columns(wanted, plan, notes), plan, options.missing, notes)
 
-    # Find the means and the levels, and split 60/20/20. Then one-hot encode, put the ones in front, and add up X^T X.
-    whole = learn_encoding(usable, plan.formula)
+    # Split 60/20/20. Each fit learns its means and levels from its own rows, so that no test row leaks into training.
     split = split_rows(usable, plan.formula, options.splitting)
-    totals = add_up(usable, whole, split)
+    of_all_rows = learn_encoding(usable, plan.formula)
+    of_training = narrowed(of_all_rows, usable, split.parts[0])
+
+    # One-hot encode, put the ones in front, and add up X^T X and X^T y, part by part.
+    totals = add_up(usable, split, of_all_rows, of_training)
 
     # The estimates: w = (X^T X)^-1 X^T y on the complete rows, with their standard errors.
-    table = rows_for_estimates(usable, plan.formula, whole.size, options.missing, notes)
-    encoding, sample, sums = totals.of_rows(table, whole, notes)
+    table = rows_for_estimates(usable, plan.formula, of_all_rows.size, options.missing, notes)
+    encoding, sample, sums = totals.for_estimates(table, of_all_rows, notes)
     fit = solve(sums, plan.formula.intercept)
     residuals = Residuals(sample, fit)
     covariance = _covariance(residuals, table, plan, options.robust, notes)
     summary = summarise(fit, covariance, options.level)
 
-    # The tutorial's recipe: fill the gaps with the mean, fit the training rows, and score the validation and test rows.
-    filled = fit_filled(totals, whole, fit, notes)
-    holdout = check_holdout(totals, split, whole, fit, notes)
+    # The tutorial's recipe. Fill the gaps with the mean and solve again: for all the rows, then for the training rows
+    # alone, whose weights give the validation and test RMSE. report/charts.py plots predicted against actual.
+    filled = fit_filled(totals, of_all_rows, fit, notes)
+    holdout = check_holdout(totals, split, of_all_rows, fit, notes)
 
     note_undefined(fit, covariance, summary, len(plan.formula.predictors), notes)
     done = Run(
@@ -102,7 +106,7 @@ def _on_request(done: Run, wanted: Table, options: Options) -> Run:
     """The steps that only an option asks for."""
     plan, notes = done.plan, done.notes
     if options.anova:
-        done = done._replace(anova=anova(done.residuals, done.covariance, plan.formula))
+        done = done._replace(anova=anova(done.residuals, done.covariance, plan.formula, done.table))
     if options.compare:
         from .stats.comparison import compare, rival_plans
 
@@ -120,10 +124,10 @@ def _on_request(done: Run, wanted: Table, options: Options) -> Run:
 
         model = model_of(done)
         if model.row_weight and not model.row_weight.columns:
-            notes.add("A new row's weight is unknown, so its interval is for a row of weight 1")
+            notes.add("Intervals for a new row are for a row of weight 1")
         done = done._replace(
             answers=tuple(answer(model, request) for request in options.predict),
-            readings=tuple(read_backwards(model, request) for request in options.inverse),
+            inverses=tuple(read_backwards(model, request) for request in options.inverse),
         )
     return done
 

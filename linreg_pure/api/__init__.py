@@ -6,6 +6,6 @@ functions      invert, rmse, r_squared and scatter
 result         analyze, and what it returns
 predictor      load, and predicting with a model
 documents      a run as text, JSON, Markdown, HTML or CSV
-origin         what the data came from
+inputs         what the data came from
 destinations   where a file may be written
 """

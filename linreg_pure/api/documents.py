@@ -15,13 +15,13 @@ from ..report.blocks import Block, Heading, items
 from ..report.report import report
 from ..stats.summary import Coefficient
 from ..tuples import NamedTuple
-from .origin import Origin
+from .inputs import Input
 
 
 class Documents(NamedTuple):
     run: Run
     options: Options
-    origin: Origin
+    data: Input
 
     def of_kind(self, ending: str) -> Iterable[str]:
         if ending == ".csv":
@@ -74,8 +74,8 @@ class Documents(NamedTuple):
                 words += [_as_typed(name, own) for own in (value if name in REPEATABLE else [value])]
         lines = [
             f"Made by linreg_pure {__version__}",
-            f"Input: {self.origin.name}",
-            *[f"SHA-256: {self.origin.sha256}"] * bool(self.origin.sha256),
+            f"Input: {self.data.name}",
+            *[f"SHA-256: {self.data.sha256}"] * bool(self.data.sha256),
             f"Options: {' '.join(filter(None, words)) or 'none'}",
         ]
         return [Heading("To repeat this run"), items(lines)]

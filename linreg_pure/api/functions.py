@@ -64,8 +64,8 @@ def _squared_error(actual: Numbers, predicted: Numbers) -> tuple[Scaled, Fractio
 def scatter(x: Numbers, y: Numbers, *, title: str = "", x_label: str = "x", y_label: str = "y") -> str:
     """Return an ASCII plot of the points (x[i], y[i])."""
     from ..render.text import chart
-    from ..report.blocks import Chart, values
+    from ..report.blocks import Chart, quantity
 
     xs, ys = vector(x, "x"), vector(y, "y")
     same_length(x=xs, y=ys)
-    return chart(Chart(title, values(x_label, xs), values(y_label, ys)))
+    return chart(Chart(title, quantity(x_label, xs), quantity(y_label, ys)))

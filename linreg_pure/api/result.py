@@ -12,7 +12,7 @@ from ..reading.source import Source
 from ..render import text
 from ..running import collector_paused
 from .documents import Documents
-from .origin import new_digest, origin_of
+from .inputs import input_of, new_digest
 from .predictor import Predictor
 
 if TYPE_CHECKING:
@@ -32,13 +32,13 @@ def analyze(source: Source, **options: Any) -> Result:
 @collector_paused
 def analyze_with(source: Source, options: Options, digest: Any) -> Result:
     """Check where the files are to go, do the work, and write them."""
-    origin = origin_of(source)
+    data = input_of(source)
     if options.save or options.residuals or options.output:
         from .destinations import check_destinations
 
-        check_destinations(options, origin)
+        check_destinations(options, data)
     run = pipeline.run(source, options, digest)
-    result = Result(Documents(run, options, origin._replace(sha256=digest.hexdigest() if digest else "")))
+    result = Result(Documents(run, options, data._replace(sha256=digest.hexdigest() if digest else "")))
     if options.save:
         result.save(options.save)
     if options.residuals:
@@ -84,7 +84,7 @@ class Result(Predictor):
         """Write the result as .html, .md, .csv, .json or .txt, by the name's ending."""
         from .destinations import ENDINGS, check_destination, ending_of
 
-        check_destination(path, "--output", ENDINGS, self.documents.origin)
+        check_destination(path, "--output", ENDINGS, self.documents.data)
         write_whole(path, self.documents.of_kind(ending_of(path)))
 
     @collector_paused

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, NoReturn
 
 from .. import running
-from ..api.origin import new_digest
+from ..api.inputs import new_digest
 from ..api.result import analyze_with
 from ..errors import RegressionError, UsageError
 from ..options import checked_options

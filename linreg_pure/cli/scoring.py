@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..api.destinations import check_destination, ending_of
-from ..api.origin import origin_of
+from ..api.inputs import input_of
 from ..errors import UsageError, count, printable
 from ..exact.rounding import figure
 from ..files import write_whole
@@ -30,7 +30,7 @@ def score_file(
         raise UsageError(f"--model fits nothing, so it cannot go with {flag(unused[0])}. Put the new rows in FILE.")
     options = checked_options(given)
     for output in options.output:
-        check_destination(output, "With --model, --output", ENDINGS, origin_of(file))
+        check_destination(output, "With --model, --output", ENDINGS, input_of(file))
     model = load(path)
     scored = score(model._replace(level=options.level) if "level" in given else model, file, options.reading)
 
@@ -48,10 +48,9 @@ def _summary(scored: Scored) -> str:
     figures = scored.figures
     without = figures["without_prediction"]
     reasons = (note.partition("no prediction: ")[2] for note in scored.predictions.notes)
-    first = next(filter(None, reasons), "") if without else ""
-    line = f"Scored {count(figures['rows'], 'row')}; {without:,} got no prediction" + " (see the note column)" * bool(
-        without
-    )
+    line = f"Scored {count(figures['rows'], 'row')}; {without:,} got no prediction"
+    if without and (first := next(filter(None, reasons), "")):
+        line += f" (the first: {first})"
     for own in filter(None, [figures.get("original"), figures]):
         if own["compared"]:
             scores = f"RMSE = {figure(own['rmse'])}, R^2 = {share(own['r2'])}"

@@ -1,4 +1,4 @@
-"""Runs the textbook formulas on numbers that do not lose digits. No other folder knows about precision.
+"""Runs the textbook formulas on numbers that do not lose digits. No other folder chooses a precision.
 
 scaled        a column as whole numbers and one unit, so that its sums are exact
 given         numbers from Python, checked and made exact

@@ -23,6 +23,8 @@ KEPT_BITS = 64  # a float's 53, and a margin
 USUAL_LOSS = 24  # enough for ordinary data, such as a column of years, so that one pass will do
 SMALL = 50  # with no more columns than this, a wide margin costs no time
 WIDE_MARGIN = 100
+NOISE_BITS = 12  # a thousand steps may each add a few units of rounding
+SHEDDING = 8  # finished lanes are dropped once in so many steps, since that costs a pass too
 
 
 class Reduction(NamedTuple):
@@ -37,7 +39,7 @@ class Reduction(NamedTuple):
     @property
     def noise(self) -> Fraction:
         """Return a generous bound on the relative rounding error."""
-        return Fraction(1, 1 << self.bits - self.lost - 12)
+        return Fraction(1, 1 << self.bits - self.lost - NOISE_BITS)
 
 
 def exponents_of(A: Ints) -> list[int]:
@@ -65,7 +67,8 @@ def _attempt(A: Ints, floors: Sequence[Fraction], with_b: bool, bits: int, allow
     layout = _Layout(p + beside, bits, headroom=allowed + p.bit_length() + 3)
     rows = []
     for i, e in enumerate(exponents[:p]):
-        packed = pack([v and v << 2 * bits >> e + f for v, f in zip(A[i], exponents[: p + with_b])], layout.width)
+        scaled = [(value << 2 * bits) >> (e + f) for value, f in zip(A[i], exponents[: p + with_b])]
+        packed = pack(scaled, layout.width)
         if not with_b:
             packed = (packed << layout.lane * p) + (1 << 2 * bits + layout.lane * (p - 1 - i))
         rows.append(_PackedRow(packed, i, layout))
@@ -75,12 +78,10 @@ def _attempt(A: Ints, floors: Sequence[Fraction], with_b: bool, bits: int, allow
     def diagonal(rows: gauss_jordan.Rows, k: int) -> int | None:
         """X^T X needs no row swaps. Its k-th pivot is the sum of squares that is left of column k."""
         progress("solving", k, p)
-        left = rows[k][k]
-        return (
-            k
-            if left >> lost + 12 > 0 and left * floors[k].denominator << 2 * exponents[k] > floors[k].numerator << bits
-            else None
-        )
+        left, (top, bottom) = rows[k][k], floors[k].as_integer_ratio()
+        is_above_noise = left >= 1 << (lost + NOISE_BITS)
+        is_above_floor = (left * bottom) << (2 * exponents[k]) > top << bits  # both in A's own units
+        return k if is_above_noise and is_above_floor else None
 
     kept = []
     for k, pivot, factors in gauss_jordan.eliminate(rows, diagonal):
@@ -118,8 +119,11 @@ class _PackedRow:
 
     def __getitem__(self, k: int) -> int:
         layout = self.layout
-        twice = self.packed >> layout.shifts[k] & layout.mask  # with one more bit, to round by
-        return twice and ((twice + 1 >> 1) + layout.sign & 2 * layout.sign - 1) - layout.sign
+        twice = (self.packed >> layout.shifts[k]) & layout.mask  # with one more bit, to round by
+        if not twice:
+            return 0
+        entry = ((twice + 1) // 2) % (2 * layout.sign)
+        return entry - 2 * layout.sign if entry >= layout.sign else entry
 
     def rounded(self, start: int) -> int:
         """Return the lanes from `start` on, all rounded at once."""
@@ -131,7 +135,7 @@ class _PackedRow:
         # No step reads the diagonal again, or anything left of it, and the far end of I is still zeros.
         # None of those is worked on, and every so often the other rows shed them too.
         layout, start = self.layout, self.place + 1
-        layout.unfinished = (1 << layout.lane * (len(layout.shifts) - start)) - 1 if start % 8 == 0 else 0
+        layout.unfinished = (1 << layout.lane * (len(layout.shifts) - start)) - 1 if start % SHEDDING == 0 else 0
         self.packed = self.rounded(start) * ((1 << 2 * layout.bits) // pivot)
         whole = self.rounded(start)
         self.zeros = max((whole & -whole).bit_length() - 1, 0)

@@ -108,6 +108,7 @@ def _read_off(sums: Sums, intercept: bool, matrix: Symmetric, outcome: Reduction
             # The row of an aliased column records the combination of columns that cancelled it.
             combination = _in_units(names, right[j], sizes, sizes[j] / 2**bits, outcome.noise)
             aliases[names[j]] = {name: r for name, r in combination.items() if r}
+        # w = (X^T X)^-1 X^T y. The shifts scale X^T y as X^T X was scaled, and keep it whole on the way.
         top = max(exponents)
         Xty = [value << top - e for value, e in zip(matrix.ints[-1], exponents[:-1])]
         scaled = [value >> top + exponents[-1] for value in normal_equation.weights(right, Xty)]
@@ -166,7 +167,8 @@ def _solve_dummies_first(sums: Sums, intercept: bool, names: list[str], with_inv
         fit = _solve_in_order(sums, intercept, order, with_inverse)
         if not with_inverse and len(fit.weights) < len(names):  # only the inverse's rows show the aliases
             fit, with_inverse = _solve_in_order(sums, intercept, order, with_inverse=True), True
-        if len(names) << fit.lost + 2 > ALIAS_SHARE**-2:  # a term could be that close to the span of the others
+        least_left = Fraction(1, 4 * len(names) * 2**fit.lost)  # of any term's squares, by all the other terms
+        if least_left < ALIAS_SHARE**2:
             return None
         last = _rightmost(fit, names)
         if set(last) == set(fit.aliases):
@@ -185,11 +187,16 @@ def _rightmost(fit: Fit, names: list[str]) -> list[str]:
     for aliased in fit.aliases:
         shares = shares_in_alias(fit, aliased)
         row = gauss_jordan.Row(shares.get(name, 0.0) for name in names)
-        while (j := max((j for j, share in enumerate(row) if abs(share) > 1e-9), default=-1)) in ending_at:
+        while (j := _last_place(row)) in ending_at:
             row -= row[j] / ending_at[j][j] * ending_at[j]
         if j >= 0:
             ending_at[j] = row
     return [names[j] for j in ending_at]
+
+
+def _last_place(shares: list[float]) -> int:
+    least = float(ALIAS_SHARE) / 10
+    return max((j for j, share in enumerate(shares) if abs(share) > least), default=-1)
 
 
 def shares_in_alias(fit: Fit, aliased: str) -> dict[str, float]:

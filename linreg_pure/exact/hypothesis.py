@@ -41,9 +41,10 @@ def _distance(fit: Fit, V: Symmetric, vectors: list[Weights], bits: int) -> tupl
     )
     if rank < len(V.names):
         return None
-    *among_others, (*with_last, whole) = products
-    [[taken]], own_scale, returned = _products_under_inverse(among_others, [with_last], bits, ALIAS_SHARE**2)
-    left = fit.unless_rounding(whole - taken * own_scale, Fraction(whole))
+    # This is least squares again: the last vector is the target, and the others are its predictors.
+    XtX, Xty, yty = products[:-1], products[-1][:-1], products[-1][-1]
+    explained, own_scale, returned = _products_under_inverse(XtX, [Xty], bits, ALIAS_SHARE**2)
+    left = fit.unless_rounding(yty - explained[0][0] * own_scale, Fraction(yty))
     return max(left, ZERO) * scale * scaled[-1].unit ** 2 / V.unit, rank - returned
 
 

@@ -11,7 +11,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import accumulate, repeat
+from itertools import accumulate, chain, repeat
 from operator import add, mul
 
 from ..textbook import metrics, normal_equation
@@ -102,24 +102,25 @@ def _products(design: Design, row_weights: Scaled | None, rows: Sequence[int]) -
     ints = [[0] * starts[-1] for _ in range(starts[-1])]
     totals = [[0] * starts[-1] for _ in groups]
     for chunk in Design(blocks + ([block_of(Y, row_weights)] if row_weights else [])).chunks(rows, "adding up"):
-        weights = chunk.pop().values if row_weights else None
+        chunk_weights = chunk.pop().values if row_weights else None
         for a in range(len(large)):
             for b in range(a + 1):
-                _tally(ints, chunk[a], columns[a], chunk[b], columns[b], weights)
+                _tally(ints, chunk[a], columns[a], chunk[b], columns[b], chunk_weights)
         for k, (group, width) in enumerate(groups):
-            totals[k] = list(map(add, totals[k], _group_products(chunk, group, width, weights)))
+            totals[k] = list(map(add, totals[k], _group_products(chunk, group, width, chunk_weights)))
 
     for (group, width), packed_totals in zip(groups, totals):
         every = iter(packed_totals)
         for k in range(group.stop):
-            met = [j for span in columns[group.start : k + 1 if k >= group.start else group.stop] for j in span]
+            packed_so_far = slice(group.start, k + 1) if k >= group.start else group
+            met = list(chain.from_iterable(columns[packed_so_far]))
             for i, total in zip(columns[k], every):
                 for j, value in zip(met, unpack(total, len(met), width)):
                     ints[i][j] = ints[j][i] = value
     return ints
 
 
-def _group_products(blocks: list[Block], group: slice, width: int, weights: Sequence[int] | None) -> list[int]:
+def _group_products(blocks: list[Block], group: slice, width: int, chunk_weights: Sequence[int] | None) -> list[int]:
     """Return each column's product with a packed group, up to the group's end.
 
     X^T X is symmetric, so a block in the group meets only those that are packed by the time it is.
@@ -127,7 +128,7 @@ def _group_products(blocks: list[Block], group: slice, width: int, weights: Sequ
     packed: Sequence[int] = ()
     within = []
     for block in blocks[group]:
-        packed = _packed_onto(packed, block, width, weights)
+        packed = _packed_onto(packed, block, width, chunk_weights)
         within += _cross_products(block, packed)
     return [total for block in blocks[: group.start] for total in _cross_products(block, packed)] + within
 
@@ -146,11 +147,11 @@ def _groups(blocks: list[Block], start: int, bits: list[int], room: int) -> Iter
             start = stop
 
 
-def _packed_onto(packed: Sequence[int], block: Block, width: int, weights: Sequence[int] | None) -> Sequence[int]:
+def _packed_onto(packed: Sequence[int], block: Block, width: int, chunk_weights: Sequence[int] | None) -> Sequence[int]:
     """Return the packed column with more lanes, for this block times the row weights."""
     values, shift = block.values, 8 * width * len(block.names)
-    if weights:
-        values = list(map(mul, values, weights))
+    if chunk_weights:
+        values = list(map(mul, values, chunk_weights))
     if block.codes is not None:
         places = [*(1 << place for place in reversed(range(0, shift, 8 * width))), 0]
         values = [places[code] * value for code, value in zip(block.codes, values)]
@@ -170,10 +171,10 @@ def _cross_products(block: Block, v: Sequence[int]) -> list[int]:
 
 
 def _tally(
-    ints: list[list[int]], a: Block, rows: range, b: Block, columns: range, weights: Sequence[int] | None
+    ints: list[list[int]], a: Block, rows: range, b: Block, columns: range, chunk_weights: Sequence[int] | None
 ) -> None:
     """Add the products of two blocks of dummies. Each row of X adds to just one of them."""
-    for i, j, x, z, weight in zip(a.codes or (), b.codes or (), a.values, b.values, weights or repeat(1)):
+    for i, j, x, z, weight in zip(a.codes or (), b.codes or (), a.values, b.values, chunk_weights or repeat(1)):
         if i != NO_COLUMN != j:
             i, j = rows[i], columns[j]
             ints[i][j] = ints[j][i] = ints[i][j] + weight * x * z

@@ -20,7 +20,7 @@ FUNCTIONS: dict[str, Undo] = {
     "log10": lambda v: math.pow(10, v),
     "log2": lambda v: math.pow(2, v),
     "exp": math.log,
-    "sqrt": lambda v: max(v, 0) ** 2,  # a root is never negative
+    "sqrt": lambda v: _root(v, 0.5),
 }
 # With a constant k: how to undo (column, k), and how to undo (k, column).
 OPERATORS: dict[str, tuple[Callable[[float, float], float], ...]] = {
@@ -28,7 +28,7 @@ OPERATORS: dict[str, tuple[Callable[[float, float], float], ...]] = {
     "-": (lambda v, k: v + k, lambda v, k: k - v),
     "*": (lambda v, k: v / k, lambda v, k: v / k),
     "/": (lambda v, k: v * k, lambda v, k: k / v),
-    "^": (lambda v, k: math.copysign(abs(v) ** (1 / k), v) if k % 2 == 1 else math.pow(max(v, 0), 1 / k), math.log),
+    "^": (lambda v, k: _root(v, k), math.log),
 }
 
 
@@ -61,6 +61,13 @@ def _steps(expression: Expression) -> list[Undo] | None:
     return steps
 
 
+def _root(value: float, exponent: float) -> float:
+    """Undo a power. Only an odd one can have been negative."""
+    if value < 0 and exponent % 2 != 1:
+        raise ValueError(value)
+    return math.copysign(math.pow(abs(value), 1 / exponent), value)
+
+
 def _with_constant(undo: Callable[[float, float], float], constant: float) -> Undo:
     return lambda value: undo(value, constant)
 
@@ -73,6 +80,8 @@ def undone(expression: Expression, *figures: float | None) -> Interval:
     Interval(value=3.0, low=2.0, high=5.0)
     """
     steps = _steps(expression) or []
+    if expression.operation == "sqrt":  # an interval that reaches below 0 stops there
+        figures = (figures[0], *(end and max(end, 0.0) for end in figures[1:]))
     value, *ends = (_through(steps, figure) for figure in figures)
     known = sorted(end for end in ends if end is not None)
     if value is None or len(known) < 2 or not known[0] <= value <= known[1]:  # as where 1 / y passes through 0

@@ -81,7 +81,9 @@ def predict(model: Model, new: NewRows, intervals: bool = True) -> Predictions:
     if intervals and can_undo(target):
         originals = [undone(target, *own) for own in zip(*figures[:3])]
         lost = (row for row, own in enumerate(originals) if own and own.low is None and figures[1][row] is not None)
-        remarks.warn(lost, f"the interval passes where {quote(target.name)} is undefined, so it has no other units")
+        remarks.warn(
+            lost, f"no value of {quote(target.columns[0])} gives some of this interval for {quote(target.name)}"
+        )
     notes = [""] * X.n
     for row, sentences in remarks.notes.items():
         notes[row] = "; ".join(sentences)

@@ -16,7 +16,7 @@ from ..reading.columns import Column
 from ..reading.formats import NUMBER, Format
 from ..reading.levels import matching_level
 from ..reading.sheet import Sheet
-from ..reading.source import Reading as ReadingOptions
+from ..reading.source import Reading
 from ..reading.table import find, matching
 from ..reading.values import as_mapping, sheet_of_values
 from ..stats.tails import t_critical
@@ -33,7 +33,7 @@ class Answer(NamedTuple):
     prediction: Prediction
 
 
-class Reading(NamedTuple):
+class Inverse(NamedTuple):
     """The x at which the line has a given y."""
 
     asked: str
@@ -71,7 +71,7 @@ def answer(model: Model, request: Any) -> Answer:
         raise UsageError(f"--predict needs a value for {listing(absent)}. For a number, a blank value takes the mean.")
 
     lenient, sheet = _as_typed(model, record)
-    new = read_new_rows(lenient, sheet, ReadingOptions())
+    new = read_new_rows(lenient, sheet, Reading())
     [prediction] = predict(model, new).rows()
     if prediction.value is None:
         advice = [
@@ -104,7 +104,7 @@ def _named_values(text: str, names: list[str]) -> dict[str, str]:
     {'area': '1,200', 'zone, old': 'north'}
     """
     name, *middles, last = text.split("=")
-    values: dict[str, str] = {}
+    values: list[tuple[str, str]] = []
     value = ""
     for middle in middles:
         cuts = [i for i, character in enumerate(middle) if character == ","]
@@ -112,14 +112,16 @@ def _named_values(text: str, names: list[str]) -> dict[str, str]:
             value += middle + "="
             continue
         cut = next((i for i in cuts if matching(middle[i + 1 :], names)), cuts[-1])
-        values[name] = (value + middle[:cut]).strip()
+        values.append((name, (value + middle[:cut]).strip()))
         name, value = middle[cut + 1 :], ""
-    if name in values:
-        raise UsageError(f"--predict has {quote(name)} twice. To predict two rows, give --predict twice.")
-    return {**values, name: (value + last).strip()}
+    values.append((name, (value + last).strip()))
+    found = [matching(name, names) or name for name, _ in values]
+    if twice := [name for name in found if found.count(name) > 1]:
+        raise UsageError(f"--predict has {quote(twice[0])} twice. To predict two rows, give --predict twice.")
+    return dict(values)
 
 
-def read_backwards(model: Model, request: Any) -> Reading:
+def read_backwards(model: Model, request: Any) -> Inverse:
     """Answer one --inverse: x = (y - c) / m. Its interval is that of a new row at this x, divided by the slope."""
     formula, terms = model.encoding.formula, [name for name in model.weights if name != INTERCEPT]
     factor = formula.factors[0] if len(formula.factors) == 1 else None
@@ -151,7 +153,7 @@ def read_backwards(model: Model, request: Any) -> Reading:
         doubts += ["the slope is so uncertain that the true interval is wider"] * (
             10 * reach**2 * model.covariance.matrix.entry(factor.name, factor.name) > m * m
         )
-    return Reading(f"{formula.target.columns[0]} = {request}", found, "; ".join(doubts))
+    return Inverse(f"{formula.target.columns[0]} = {request}", found, "; ".join(doubts))
 
 
 def _typed_target(model: Model, request: Any) -> Fraction:
@@ -165,7 +167,7 @@ def _typed_target(model: Model, request: Any) -> Fraction:
         if isinstance(request, str) and matching(request.partition("=")[0], [name])
         else request
     )
-    column = read_new_column(*_as_typed(model, {name: value}), name, ReadingOptions())
+    column = read_new_column(*_as_typed(model, {name: value}), name, Reading())
     numbers, unknown = evaluate(target, {name: column}, 1)
     if 1 in unknown:
         needs = "a number" if 1 in column.gaps else f"a value for which {target.name} is defined"

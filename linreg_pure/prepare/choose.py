@@ -121,8 +121,11 @@ def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "
 def _check(formula: Formula, options: Choices, skipped: dict[str, str]) -> None:
     targets = formula.target.columns
     check_size(len(formula.terms))
-    if set(targets) <= set(formula.predictors) or set(targets) & set(formula.references):
-        raise UsageError(f"{quote(targets[0])} is the target, so it cannot also be a predictor or a category.")
+    categories = [name for name in targets if name in formula.references]
+    if categories or set(targets) <= set(formula.predictors):
+        raise UsageError(
+            f"{quote((categories or targets)[0])} is in the target, so it cannot also be a predictor or a category."
+        )
     if not formula.terms and (options.formula is None or skipped or not formula.intercept):
         reasons = listing([f"{quote(name)} ({reason})" for name, reason in skipped.items()], 4)
         advice = f" Skipped {reasons}." if skipped else ""

@@ -16,7 +16,8 @@ from .choose import Plan, is_nearly_unique
 from .evaluate import as_category, check_labels, evaluate, undefined_rows
 from .terms import COMPARISONS, Expression, Formula
 
-# Beside the predictors, a cleaned table holds these and Y. No column of a file has such a name.
+# A cleaned table holds the row weights, the clusters and y (under the name Y) as more columns.
+# The leading space keeps these names apart from those of a file, which never have one.
 ROW_WEIGHT, CLUSTER = " weight", " cluster"
 DEFINED_IF = {**dict.fromkeys(["log", "log10", "log2"], "> 0"), "sqrt": ">= 0", "/": "!= 0"}
 
@@ -46,9 +47,8 @@ def keep_where(table: Table, condition: str | None, notes: Notes) -> Table:
 
 
 def _inputs(table: Table, expression: Expression, notes: Notes) -> dict[str, Column]:
-    columns = {
-        name: table.usable(name, LABEL * (table.columns[name].kind in (TIME, EMPTY))) for name in expression.columns
-    }
+    as_labels = [name for name in expression.columns if table.columns[name].kind in (TIME, EMPTY)]
+    columns = {name: table.usable(name, LABEL if name in as_labels else "") for name in expression.columns}
     check_labels(expression, columns)
     for column in columns.values():
         notes.extend(column.notes)
@@ -64,7 +64,9 @@ def select_columns(table: Table, plan: Plan, notes: Notes) -> Table:
         notes.extend(column.notes)
     for factor in formula.factors:
         check_labels(factor, used)
-    used.update((factor.name, as_category(factor, used, table.n)) for factor in formula.derived_categories)
+    for factor in formula.derived_categories:
+        _column_of(factor, table._replace(columns=used))  # refuses an undefined value
+        used[factor.name] = as_category(factor, used, table.n)
     if plan.weights:
         inputs = table._replace(columns=_inputs(table, plan.weights, notes))
         used[ROW_WEIGHT] = _column_of(plan.weights, inputs)
@@ -110,8 +112,10 @@ def require_defined(expression: Expression, undefined: Sequence[int], table: Tab
     row, name = undefined[0], expression.columns[-1]
     values = ", ".join(f"{name} is {table.columns[name].shown(row)}" for name in expression.columns)
     name = name if name.isidentifier() else f"`{name}`"
-    test = DEFINED_IF.get(expression.operation)
-    advice = f"--where {shell_word(f'{name} {test}')}" if test and not expression.arguments[-1].arguments else "--where"
+    *others, last = expression.arguments
+    is_simple = last.operation == "column" and not any(other.columns for other in others)  # as log(x) and 1/x are
+    test = DEFINED_IF.get(expression.operation) if is_simple else None
+    advice = f"--where {shell_word(f'{name} {test}')}" if test else "--where"
     raise RegressionError(
         f"{quote(expression.name)} is undefined on {table.where(row)}, where {values}. "
         f"Leave such rows out with {advice}."

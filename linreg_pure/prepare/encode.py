@@ -66,7 +66,7 @@ def _means_for_gaps(table: Table, encoding: Encoding, rows: Sequence[int]) -> di
 
 
 def mean_of(column: Column) -> Fraction:
-    """Return the mean of the values that are there. A gap holds 0, which adds to the count alone."""
+    """Return the mean of the values that are there. Each gap holds 0, so only the count needs correcting."""
     n, known = len(column.gaps), column.gaps.count(0)
     return Fraction(mean(column.values) * n, known) * column.unit if known else Fraction(0)
 

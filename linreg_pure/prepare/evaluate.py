@@ -149,7 +149,8 @@ def _beside(side: Expression, other: Expression, columns: Columns, n: int) -> Ou
     """Evaluate one side of a comparison. Text may be a date, a month or a day of the week, as the other side is."""
     if side.operation == "text" and other.operation in CALENDAR_NAMES:
         names = CALENDAR_NAMES[other.operation]
-        if side.text[:3].title() not in names:
+        is_spelled_out = side.text.title() in dates.MONTHS or side.text.lower().endswith("day")
+        if (side.text[:3] if is_spelled_out else side.text).title() not in names:
             raise UsageError(f"There is no {other.operation} {quote(side.text)}. {suggestion(side.text, names)}")
         return _constant(names.index(side.text[:3].title()) + 1, n)
     if not side.columns and _is(other, DATE, columns):

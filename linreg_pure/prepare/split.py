@@ -62,42 +62,43 @@ class PartSums(NamedTuple):
     others: list[list[int]]
 
     def of_part(self, part: int, others: Table, encoding: Encoding) -> Sums:
-        return _completed(self.sums[part], others, encoding)
+        return _with_others(self.sums[part], others, encoding)
 
     def of_all(self, encoding: Encoding, without: Iterable[int] = ()) -> Sums:
         others = self.table.take(sorted(set().union(*self.others).difference(without)))
-        return _completed(reduce(Sums.plus, self.sums), others, encoding)
+        return _with_others(reduce(Sums.plus, self.sums), others, encoding)
 
-    def of_rows(self, table: Table, whole: Encoding, notes: Notes) -> tuple[Encoding, Sample, Sums]:
+    def for_estimates(self, table: Table, overall: Encoding, notes: Notes) -> tuple[Encoding, Sample, Sums]:
         """Return the encoding, X and y, and the sums of a table that holds either all the rows or the complete ones."""
         if table.n == self.table.n:
             return (
-                whole,
-                sample_of(table, whole) if has_gaps(table, whole.formula) else self.unfilled,
-                self.of_all(whole),
+                overall,
+                sample_of(table, overall) if has_gaps(table, overall.formula) else self.unfilled,
+                self.of_all(overall),
             )
-        encoding = narrowed(whole, table, range(table.n))
+        encoding = narrowed(overall, table, range(table.n))
         lost = [
             f"{name}={level}"
-            for name, own in whole.levels.items()
+            for name, own in overall.levels.items()
             for level in own
             if level not in encoding.levels[name]
         ]
         if lost:
             advice = "--missing mean keeps them, but gives no standard errors."
             notes.add("No complete row has these levels, so the model cannot predict them", lost, advice)
-        gappy = rows_with_gaps(self.table, whole.formula.predictors)
+        gappy = rows_with_gaps(self.table, overall.formula.predictors)
         return encoding, sample_of(table, encoding), self.of_all(encoding, without=gappy)
 
 
-def _completed(settled: Sums, others: Table, encoding: Encoding) -> Sums:
+def _with_others(settled: Sums, others: Table, encoding: Encoding) -> Sums:
+    """Fill and encode the other rows as this fit does, and add their sums to the settled ones."""
     sample = sample_of(others, encoding)
     sums = settled.cut(sample.X.names)
     return sums.plus(sample.sums()) if others.n else sums
 
 
-def add_up(table: Table, encoding: Encoding, split: Split) -> PartSums:
-    unfilled, training = sample_of(table, encoding, fill=False), narrowed(encoding, table, split.parts[0])
+def add_up(table: Table, split: Split, encoding: Encoding, training: Encoding) -> PartSums:
+    unfilled = sample_of(table, encoding, fill=False)
     unsettled = set(rows_with_gaps(table, encoding.formula.predictors))
     for name, levels in encoding.levels.items():
         if unseen := set(levels).difference(training.levels[name]):

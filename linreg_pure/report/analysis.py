@@ -42,7 +42,7 @@ def predictions(run: Run) -> list[Block]:
             lines += _interval(f"{level} interval for a new row", p.low, p.high, format)
             lines += _interval(f"{level} interval for the mean", p.mean_low, p.mean_high, format)
         lines += [f"  Take care: {p.note}."] * bool(p.note)
-    for asked, (value, low, high), note in run.readings:
+    for asked, (value, low, high), note in run.inverses:
         [name] = run.plan.formula.predictors
         own = run.table.columns[name].format
         lines.append(f"For {asked}, read backwards: " + unbroken(f"{name} = {_value(value, own)}"))

@@ -40,7 +40,7 @@ class Working(NamedTuple):
     chains: Sequence[Sequence[str]]
 
 
-class Values(NamedTuple):
+class Quantity(NamedTuple):
     """What one axis of a chart shows."""
 
     name: str
@@ -59,8 +59,8 @@ class Curve(NamedTuple):
 
 class Chart(NamedTuple):
     title: str
-    x: Values
-    y: Values
+    x: Quantity
+    y: Quantity
     curve: Curve | None = None
     mark: tuple[Fraction, Fraction, str] | None = None  # one more point, and its name
     labels: Sequence[tuple[int, str]] = ()  # the points to name, where there is room
@@ -90,7 +90,7 @@ def items(lines: Sequence[str]) -> Paragraph:
     return Paragraph(lines, "items")
 
 
-def values(name: str, numbers: Scaled, *others: Scaled, are_dates: bool = False) -> Values:
+def quantity(name: str, numbers: Scaled, *others: Scaled, are_dates: bool = False) -> Quantity:
     """Return an axis that covers the numbers, and the others too."""
     ends = [end for own in (numbers, *others) for end in own.span()]
-    return Values(name, numbers, (min(ends), max(ends)), are_dates)
+    return Quantity(name, numbers, (min(ends), max(ends)), are_dates)

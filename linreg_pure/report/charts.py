@@ -12,7 +12,7 @@ from ..prepare.encode import encode, fill_gaps, mean_of
 from ..reading.formats import DATE
 from ..stats.holdout import Holdout
 from ..textbook.matrix import dot
-from .blocks import Block, Chart, Curve, Values, values
+from .blocks import Block, Chart, Curve, Quantity, quantity
 from .phrases import percent
 
 STEPS = 128  # along a curve
@@ -51,18 +51,18 @@ def fitted_curve(run: Run, with_band: bool) -> list[Block]:
         else mean_of(column)
     )
     target = formula.target.name
-    across = values(name, column.numbers, are_dates=column.kind == DATE)
+    across = quantity(name, column.numbers, are_dates=column.kind == DATE)
     up = _covering(target, y, curve)._replace(are_dates=run.table.columns[Y].kind == DATE)
     return [Chart(f"{target} against {name}", across, up, curve, (x_bar, run.fit.sums.mean(Y), "point of means"))]
 
 
-def _covering(name: str, y: Scaled, curve: Curve) -> Values:
+def _covering(name: str, y: Scaled, curve: Curve) -> Quantity:
     """Make room for the curve and its band, but not for more than the points' own height again."""
     (least, most), heights = y.span(), [curve.y.at(i) for i in range(len(curve.y.ints))]
     reach = [Fraction(value) for value in curve.band if value < float("inf")] or [Fraction(0)] * len(heights)
     low = max(min(least, *(height - own for height, own in zip(heights, reach))), 2 * least - most)
     high = min(max(most, *(height + own for height, own in zip(heights, reach))), 2 * most - least)
-    return Values(name, y, (low, high))
+    return Quantity(name, y, (low, high))
 
 
 def predicted_against_actual(holdout: Holdout, part: str) -> list[Block]:
@@ -70,12 +70,12 @@ def predicted_against_actual(holdout: Holdout, part: str) -> list[Block]:
         return []
     actual, predicted = holdout.actual_and_predicted(part)
     target, are_dates = holdout.encoding.formula.target.name, holdout.table.columns[Y].kind == DATE
-    (least, most), both = actual.span(), values("", actual, predicted).span
+    (least, most), both = actual.span(), quantity("", actual, predicted).span
     if least == most and (both[1] - both[0]) * 10**7 <= abs(most):  # rounding must not pass for a spread
         both = least, most
     across, up = (
-        Values(f"actual {target}", actual, both, are_dates),
-        Values(f"predicted {target}", predicted, both, are_dates),
+        Quantity(f"actual {target}", actual, both, are_dates),
+        Quantity(f"predicted {target}", predicted, both, are_dates),
     )
     diagonal = Curve("predicted = actual", from_ratios(both), from_ratios(both))
     return [Chart(f"{part.capitalize()} rows: predicted against actual", across, up, diagonal, is_small=True)]

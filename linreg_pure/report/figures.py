@@ -13,7 +13,7 @@ from .report import guess
 def figures(run: Run) -> dict[str, Any]:
     filled, holdout, anova, found = run.filled, run.holdout, run.anova, run.diagnostics
     warnings = [f"The prediction for {asked}: {p.note}." for asked, _, p in run.answers if p.note]
-    warnings += [f"The reading for {asked}: {note}." for asked, _, note in run.readings if note]
+    warnings += [f"The reading for {asked}: {note}." for asked, _, note in run.inverses if note]
     target = run.plan.formula.target
     scale = [f"Estimates, errors and predictions are on the scale of {target.name}."] * bool(target.arguments)
     return {
@@ -42,7 +42,7 @@ def figures(run: Run) -> dict[str, Any]:
             {**dict(zip(p._fields[:5], p)), **({"original": p.original._asdict()} if p.original else {})}
             for _, _, p in run.answers
         ],
-        "inverse": [reading.x._asdict() for reading in run.readings],
+        "inverse": [reading.x._asdict() for reading in run.inverses],
         "anova": anova and {name: test._asdict() for name, test in anova.terms.items()},
         "lack_of_fit": anova and anova.lack_of_fit and anova.lack_of_fit._asdict(),
         "comparison": run.comparison and [model._asdict() for model in run.comparison.models],

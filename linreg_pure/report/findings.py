@@ -13,7 +13,7 @@ from ..pipeline import Run
 from ..prepare.clean import has_gaps
 from ..stats.diagnostics import Diagnostics, Influence, durbin_watson_bounds
 from ..stats.residuals import Residuals
-from .blocks import Block, Chart, Curve, Heading, Table, items, values
+from .blocks import Block, Chart, Curve, Heading, Table, items, quantity
 from .phrases import p_clause
 
 GRAIN = 10_000  # steps per standard deviation: far finer than a plot can show
@@ -105,8 +105,8 @@ def _coarse(numbers: list[float], unit: Fraction = Fraction(1)) -> Scaled:
 
 
 def _against_fitted(rows: Residuals, labels: Labels) -> Chart:
-    across, zero = values("fitted", rows.fitted), from_ratios([0, 0])
-    up = values("weighted " * bool(rows.sample.row_weights) + "residual", _coarse(rows.scaled, rows.scale), zero)
+    across, zero = quantity("fitted", rows.fitted), from_ratios([0, 0])
+    up = quantity("weighted " * bool(rows.sample.row_weights) + "residual", _coarse(rows.scaled, rows.scale), zero)
     title = "Residuals against fitted: a bend or a funnel is a pattern the model misses"
     return Chart(title, across, up, Curve("zero", from_ratios(across.span), zero), labels=labels)
 
@@ -120,8 +120,8 @@ def _normal_quantiles(rows: Residuals, labels: Labels) -> Chart:
 
     ordered = sorted(standardised(r, rest) for r, rest in zip(rows.scaled, rows.remainders) if rest)
     n, quantile = len(ordered), NormalDist().inv_cdf
-    across = values("normal quantile", _coarse([quantile((i + 0.5) / n) for i in range(n)]))
+    across = quantity("normal quantile", _coarse([quantile((i + 0.5) / n) for i in range(n)]))
     line = Curve("normal errors", from_ratios(across.span), from_ratios(across.span))
     places = [(ordered.index(standardised(rows.scaled[row], rows.remainders[row])), text) for row, text in labels]
     title = "Normal Q-Q: points far off the line mean errors that are not normal"
-    return Chart(title, across, values("standardised residual", _coarse(ordered), line.y), line, labels=places)
+    return Chart(title, across, quantity("standardised residual", _coarse(ordered), line.y), line, labels=places)

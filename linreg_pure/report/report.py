@@ -22,9 +22,9 @@ CANCELLING = 8  # if a prediction needs more digits than this, large terms cance
 
 def report(run: Run, charts: bool = True, pictures: bool = False) -> list[Block]:
     """`pictures` adds what only a drawn chart can show."""
-    if run.answers or run.readings or run.anova or run.comparison:
+    if run.answers or run.inverses or run.anova or run.comparison:
         from . import analysis
-    blocks = _answer(run) + (analysis.predictions(run) if run.answers or run.readings else [])
+    blocks = _answer(run) + (analysis.predictions(run) if run.answers or run.inverses else [])
     curve = fitted_curve(run, with_band=pictures) if charts else []
     if charts and pictures:  # a page has room for the pictures beside the answer
         blocks, curve = blocks + curve + ranges(run.fit, run.summary, run.plan.formula.target.name), []

@@ -68,12 +68,12 @@ def _floats(numbers: dict[str, Fraction]) -> dict[str, float]:
     return {name: to_float(value) for name, value in numbers.items()}
 
 
-def check_holdout(totals: PartSums, split: Split, whole: Encoding, main: Fit, notes: Notes) -> Holdout | None:
+def check_holdout(totals: PartSums, split: Split, overall: Encoding, main: Fit, notes: Notes) -> Holdout | None:
     """Fit the training rows alone, with their own means and levels, and score that fit on each part."""
-    reason = _reason_for_none(totals.table.n, len(split.parts[0]), whole.size)
+    reason = _reason_for_none(totals.table.n, len(split.parts[0]), overall.size)
     if not reason:
         try:
-            return _check(totals, split, whole, main, notes)
+            return _check(totals, split, overall, main, notes)
         except RegressionError:  # trouble here must not cost the estimates
             reason = "one of its figures is undefined, or too large for a float"
     notes.add(f"There is no hold-out check: {reason}")
@@ -90,9 +90,9 @@ def _reason_for_none(n: int, training: int, terms: int) -> str:
     return ""
 
 
-def _check(totals: PartSums, split: Split, whole: Encoding, main: Fit, notes: Notes) -> Holdout:
+def _check(totals: PartSums, split: Split, overall: Encoding, main: Fit, notes: Notes) -> Holdout:
     encoding = totals.training
-    unseen = {name: more for name, own in encoding.levels.items() if (more := len(whole.levels[name]) - len(own))}
+    unseen = {name: more for name, own in encoding.levels.items() if (more := len(overall.levels[name]) - len(own))}
     commonest = {name: commonest_level(totals.table, name, encoding.levels[name], split.parts[0]) for name in unseen}
     table = with_known_levels(totals.table, encoding.levels, commonest)
     sums = [totals.of_part(k, table.take(rows), encoding) for k, rows in enumerate(totals.others)]

@@ -13,7 +13,9 @@ from ..exact.rounding import to_float
 from ..exact.scaled import ONE
 from ..exact.sums import Sample, Y
 from ..prepare.duplicates import sharing
+from ..prepare.evaluate import evaluate
 from ..prepare.terms import Formula, name_of
+from ..reading.table import Table
 from ..tuples import NamedTuple
 from .covariance import Covariance
 from .residuals import Residuals
@@ -81,7 +83,7 @@ def as_floats(f: Fraction | None, df: int, covariance: Covariance | None) -> tup
     return (to_float(f), f_tail(f, df, covariance.df)) if f is not None and covariance else (None, None)
 
 
-def anova(rows: Residuals, covariance: Covariance | None, formula: Formula) -> Anova:
+def anova(rows: Residuals, covariance: Covariance | None, formula: Formula, table: Table) -> Anova:
     """Test each term as a whole, after all the others but the interactions that hold it. This is type II."""
     fit = rows.fit
     columns: dict[str, list[str]] = {name_of(term): [] for term in formula.terms}
@@ -100,7 +102,10 @@ def anova(rows: Residuals, covariance: Covariance | None, formula: Formula) -> A
     # Pure error is one variance for all rows, which only the classical covariance assumes.
     if not covariance or covariance.remark:
         return Anova(tests, None)
-    settings = [own for block in rows.sample.X.blocks[1:] for own in (block.codes, block.values) if own]
+    settings = [
+        table.columns[f.name].values if f.name in table.columns else evaluate(f, table.columns, table.n).numbers.ints
+        for f in formula.factors
+    ]
     return Anova(tests, lack_of_fit(rows.sample, fit, settings) if settings and sharing(settings[:3]) else None)
 
 

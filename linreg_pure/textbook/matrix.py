@@ -38,16 +38,6 @@ def transpose(A: Sequence[Vector]) -> Matrix:
     return [list(column) for column in zip(*A)]
 
 
-def multiply(A: Matrix, B: Matrix) -> Matrix:
-    """Return A B: entry (i, j) is row i of A dotted with column j of B.
-
-    >>> multiply([[1, 2], [3, 4]], [[0, 1], [1, 0]])
-    [[2, 1], [4, 3]]
-    """
-    columns = transpose(B)
-    return [times(columns, row) for row in A]
-
-
 def identity(size: int) -> Matrix:
     """Return I: ones on the diagonal and zeros elsewhere.
 

@@ -1,8 +1,8 @@
 """Several predictors, as the tutorials do it: from a table to the weights and their errors.
 
 A row is a list of cells with the target last. A cell is a number, a label, or None for a gap.
-The hold-out check of every run gives these same figures: pipeline.py takes the same steps, with
-checks around them, and on exact numbers that are quicker than fractions.
+pipeline.py takes the same steps, with checks around them, and its hold-out check gives these same
+figures. It departs only on untidy tables, in ways that docs/tutorial.md lists.
 """
 
 from __future__ import annotations

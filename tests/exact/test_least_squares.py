@@ -99,8 +99,8 @@ def test_the_loops_agree_with_the_normal_equation(problem):
 @given(problems())
 def test_a_matrix_times_its_inverse_is_the_identity(problem):
     columns = matrix.transpose(problem[0])
-    A = matrix.multiply(columns, problem[0])
-    assert matrix.multiply(A, gauss_jordan.invert(A)) == matrix.identity(len(A))
+    A = [matrix.times(columns, column) for column in columns]
+    assert [matrix.times(A, column) for column in zip(*gauss_jordan.invert(A))] == matrix.identity(len(A))
 
 
 def test_the_hilbert_matrix_has_its_known_inverse():

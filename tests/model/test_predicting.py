@@ -136,6 +136,12 @@ def test_intervals_use_a_new_rows_own_weight_so_the_weights_scale_does_not_matte
     assert [own.high for own in load(tmp_path / "m.json").predictions([3, 0])] == [approx(new["high"]), None]
 
 
+def test_no_x_gives_a_negative_root():
+    with pytest.raises(RegressionError, match="No value of 'x'"):
+        run("x,y\n1,12\n4,14\n9,17\n", formula="y ~ sqrt(x)", inverse=2)
+    assert figures(LINE, formula="sqrt(y) ~ x", predict=1)["predictions"][0]["original"]["low"] == 0
+
+
 def test_a_reading_too_large_for_a_float_is_refused():
     with pytest.raises(RegressionError, match="range of a float"):
         run(LINE, inverse=1e160)
@@ -166,6 +172,7 @@ def test_a_model_is_checked_on_a_file_that_holds_its_target(tmp_path):
         ({"predict": "x=1"}, "needs a value for 'g'"),
         ({"predict": "x=1,g=bb"}, "Did you mean 'b'"),
         ({"predict": "x=q,g=a"}, "'q'"),
+        ({"predict": "x=1,X=2,g=a"}, "twice"),
         ({"inverse": 3}, "needs a line"),
     ],
 )

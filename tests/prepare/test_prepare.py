@@ -32,6 +32,8 @@ def test_an_id_that_repeats_is_neither_the_target_nor_a_slope():
         (csv_text("week,y", [(f"w{i}", i * i) for i in range(20)]), {"features": "week"}, "nearly every row"),
         ("x,y\n1,2\n0,4\n3,3\n4,6\n", {"formula": "y ~ I(1/x)"}, 'line 3.*--where "x != 0"'),
         ("x,y\n1,2\n2,0\n3,3\n4,6\n", {"formula": "log(y) ~ x"}, 'line 3.*--where "y > 0"'),
+        ("x,y\n1,2\n-1,4\n3,3\n4,6\n", {"formula": "y ~ I(log(x) / 2)"}, "line 3.*with --where\\.$"),
+        ("x,y\n1,2\n-1,4\n3,3\n3,6\n1,1\n", {"formula": "y ~ C(log(x))"}, "line 3"),
         ("x,y\n1,2\n0,4\n3,3\n4,6\n", {"weights": "1/x^2"}, "line 3.*--where"),
     ],
 )
@@ -203,7 +205,7 @@ def test_a_formula_expands_as_in_r(formula, terms):
         ({"lines": "9-3"}, "first and the last"),
         ({"cluster": "g", "robust": True}, "robust already"),
         ({"target": "g"}, "must hold numbers"),
-        ({"target": "y", "features": "a,y"}, "is the target"),
+        ({"target": "y", "features": "a,y"}, "is in the target"),
         ({"ignore": "a,b,g,h"}, "No usable column"),
         ({"degree": 20}, "Too few rows"),
         ({"split": "50/20/20"}, "adding up to 100"),

@@ -18,7 +18,7 @@ from helpers import DATA, command, csv_text, run
 from linreg_pure import RegressionError, analyze
 from linreg_pure.exact.scaled import ONE, Scaled
 from linreg_pure.render import svg
-from linreg_pure.report.blocks import Chart, values
+from linreg_pure.report.blocks import Chart, quantity
 
 HOSTILE = csv_text("<script>,=1+1,a|b", [(["</td>", "*x*", "[l](u)"][i % 3], i * i % 17, i) for i in range(30)])
 EVERYTHING = {"diagnostics": True, "explain": True, "anova": True}
@@ -137,8 +137,10 @@ def test_a_notebook_gets_the_report_with_styles_of_its_own_only():
 def test_a_crowd_of_any_size_takes_little_room_and_its_outlier_shows():
     rng = random.Random(0)
     x, y = ([rng.randrange(1000) for _ in range(100_000)] for _ in range(2))
-    assert len(svg.chart(Chart("", values("x", Scaled(x, ONE)), values("y", Scaled(y, ONE))))) < 100_000
-    lone = svg.chart(Chart("", values("x", Scaled([0] * 9999 + [5], ONE)), values("y", Scaled([0] * 9999 + [5], ONE))))
+    assert len(svg.chart(Chart("", quantity("x", Scaled(x, ONE)), quantity("y", Scaled(y, ONE))))) < 100_000
+    lone = svg.chart(
+        Chart("", quantity("x", Scaled([0] * 9999 + [5], ONE)), quantity("y", Scaled([0] * 9999 + [5], ONE)))
+    )
     assert lone.count("h0") == 2
 
 

@@ -57,7 +57,8 @@ def test_lack_of_fit_is_the_test_against_a_mean_for_each_setting(weights):
     result = figures(text, formula="y ~ x", anova=True, compare="y ~ C(x)", weights=weights)
     versus = result["comparison"][1]
     assert result["lack_of_fit"] == {"df": 3, "pure_df": 25, "f": versus["f"], "p": versus["p"]} and versus["df"] == 3
-    assert figures(noisy_table(), anova=True)["lack_of_fit"] is None
+    grid = csv_text("a,b,y", [(a, b, a * a + b) for a in range(1, 5) for b in range(1, 5)])
+    assert figures(grid, formula="y ~ a:b", anova=True)["lack_of_fit"] is None
 
 
 def test_models_are_compared_on_the_rows_that_are_complete_for_all():

@@ -9,13 +9,13 @@ from ..reading.source import Source, is_file
 from ..tuples import NamedTuple
 
 
-class Origin(NamedTuple):
+class Input(NamedTuple):
     name: str
     stat: os.stat_result | None
     sha256: str = ""
 
 
-def origin_of(source: Source) -> Origin:
+def input_of(source: Source) -> Input:
     name = (
         os.fspath(source)
         if isinstance(source, (str, os.PathLike))
@@ -32,8 +32,8 @@ def origin_of(source: Source) -> Origin:
     except (OSError, ValueError):
         stat = None
     if not isinstance(name, str):
-        return Origin("data from Python", stat)
-    return Origin("standard input" if name == "-" else os.path.basename(name), stat)
+        return Input("data from Python", stat)
+    return Input("standard input" if name == "-" else os.path.basename(name), stat)
 
 
 def new_digest(source: Source) -> Any:
