@@ -5,6 +5,7 @@ Each contender runs in turn, several times, and the table gives its median time 
 """
 
 import argparse
+import math
 import os
 import random
 import shutil
@@ -52,10 +53,12 @@ class Bench:
         self.measure([python, "-m", "compileall", "-q", "linreg_pure"])  # as installing does
 
     def measure(self, command):
-        """Return the seconds and the peak megabytes of one process."""
+        """Return the seconds and the peak megabytes of one process. R's plain script cannot fit every file."""
         start, quiet = time.perf_counter(), {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         process = subprocess.Popen(list(map(str, command)), cwd=ROOT, env=self.environment, **quiet)
         _, status, usage = os.wait4(process.pid, 0)
+        if status and command[0] == "Rscript":
+            return math.nan, math.nan
         if status and "refused" not in str(command):
             sys.exit(f"Failed: {command}")
         return time.perf_counter() - start, usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)

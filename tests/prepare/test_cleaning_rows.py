@@ -52,6 +52,26 @@ def test_chance_alone_can_explain_repeats():
     assert (removed("x,y", rows), removed("x,y", rows, duplicates="drop")) == (0, 9)
 
 
+@pytest.mark.parametrize("n, copies", [(100, 1), (99, 0)])
+def test_replicates_are_over_one_pair_in_a_hundred_rows(n, copies):
+    rows = [(i, i * i, i**3) for i in range(n - 2)]
+    assert removed("a,b,y", [*rows, (5, 25, 7), rows[9]]) == copies
+
+
+def test_a_gap_in_a_label_is_one_gap_however_it_is_spelled():
+    rows = noisy_rows()
+    rows[0][2] = ""
+    assert removed("a,b,g,h,y", [*rows, [*rows[0][:2], "NA", *rows[0][3:]]]) == 1
+
+
+def test_a_row_with_no_date_has_no_month():
+    rows = [(f"2020-{i % 3 + 1:02}-{i % 28 + 1:02}", y) for i, (*_, y) in enumerate(noisy_rows())]
+    gappy = [*rows, *(("", y) for y in range(9))]
+    assert estimates(csv_text("d,y", gappy), formula="y ~ month(d)") == estimates(
+        csv_text("d,y", rows), formula="y ~ month(d)"
+    )
+
+
 def test_triplicates_stay_balanced():
     assert removed("x,y", [(x, 10 * x + k * (x != 2)) for x in range(6) for k in range(3)]) == 0
 

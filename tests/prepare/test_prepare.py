@@ -18,6 +18,25 @@ def test_a_category_becomes_dummies_after_its_first_level():
     assert list(found.values()) == list(map(float, expected))
 
 
+def test_two_categories_that_interact_give_each_cell_its_own_weight():
+    bonus = {("v", "q"): 1, ("v", "r"): 2, ("v", "s"): 3, ("w", "q"): 4, ("w", "r"): 5, ("w", "s"): 6}
+    rows = [(g, h, bonus.get((g, h), 0) + noise) for g in "uvw" for h in "pqrs" for noise in (-1, 1)]
+    found = estimates(csv_text("g,h,y", rows), formula="y ~ g * h")
+    assert {name: w for name, w in found.items() if w} == {f"g={g}:h={h}": w for (g, h), w in bonus.items()}
+
+
+def test_a_product_is_exact_and_so_is_kept_however_close_it_comes():
+    rows = [(10**12 + a, 10**12 + b, 3 * a * b) for a, b, *_ in noisy_rows()]
+    assert estimates(csv_text("a,b,y", rows), formula="y ~ a * b")["a:b"] == 3
+
+
+def test_a_negative_weight_and_a_single_cluster_are_refused():
+    with pytest.raises(RegressionError, match="negative on line 3"):
+        run("x,w,y\n1,2,3\n2,-1,5\n3,1,4\n4,1,9\n", weights="w")
+    with pytest.raises(RegressionError, match="cluster"):
+        run("x,k,y\n1,a,3\n2,a,5\n3,a,4\n4,a,9\n", cluster="k")
+
+
 def test_an_id_that_repeats_is_neither_the_target_nor_a_slope():
     text = csv_text("x,score,patient_id", [(a, y, 7 + i % 4) for i, (a, *_, y) in enumerate(noisy_rows())])
     result = figures(text)

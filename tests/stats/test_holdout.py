@@ -46,6 +46,19 @@ def test_an_unseen_level_is_scored_as_the_commonest(unseen):
     assert check(unseen) == check("c") != check("b")
 
 
+def test_the_commonest_level_is_that_of_the_training_rows():
+    def check(last):
+        labels = [*"bcc" * 6, *"b" * 11, last]
+        return figures(csv_text("g,y", [(g, i * i) for i, g in enumerate(labels)]), no_shuffle=True)["holdout"]
+
+    assert check("new") == check("c") != check("b")
+
+
+def test_a_part_with_no_share_has_no_rows_and_no_score():
+    holdout = figures(noisy_table(), features="a", split="80/0/20")["holdout"]
+    assert (holdout["validation"], holdout["test"]["rows"]) == ({"rows": 0, "rmse": None, "r2": None}, 6)
+
+
 def test_a_series_is_split_by_date_unless_a_seed_is_given():
     rows = [(f"2020-01-{day:02}", day * day) for day in range(1, 21)]
     backwards = csv_text("d,y", rows[::-1])

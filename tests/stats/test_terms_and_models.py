@@ -77,9 +77,11 @@ def test_models_are_compared_on_the_rows_that_are_complete_for_all():
         run(noisy_table(), formula="y ~ a", compare="sqrt(y) ~ a")
 
 
-def test_a_polynomial_is_also_tested_whole():
-    result = figures(noisy_table(), formula="y ~ poly(a, 3) + b", anova=True, compare="y ~ b")
-    assert (result["anova"]["poly(a,3)"]["df"], result["anova"]["poly(a,3)"]["f"]) == (3, result["comparison"][1]["f"])
+@pytest.mark.parametrize("degree", [2, 3])
+def test_a_polynomial_is_also_tested_whole(degree):
+    result = figures(noisy_table(), formula=f"y ~ poly(a, {degree}) + b", anova=True, compare="y ~ b")
+    whole = result["anova"][f"poly(a,{degree})"]
+    assert (whole["df"], whole["f"]) == (degree, result["comparison"][1]["f"])
 
 
 @pytest.mark.parametrize("options", [{"robust": True}, {"cluster": "k"}])
@@ -120,3 +122,49 @@ def test_figures_agree_with_r(case):
         "nested_f": [result["comparison"][1]["f"]],
     }
     assert found == {key: approx(expected, rel=1e-9) for key, expected in case["figures"].items()}
+
+
+@pytest.mark.parametrize("unit", ["e0", "e-2", "e-30"])
+def test_lack_of_fit_of_three_pairs_worked_by_hand(unit):
+    """The pairs' means are 2, 7 and 6, which leave a pure error of 6. The line misses them by 1, 2 and 1, twice."""
+
+    def lack(ys, **options):
+        rows = zip([1, 1, 2, 2, 3, 3], (f"{y}{unit}" for y in ys))
+        return figures(csv_text("x,y", rows), anova=True, duplicates="keep", **options)["lack_of_fit"]
+
+    found = lack([1, 3, 6, 8, 5, 7])
+    assert (found["df"], found["pure_df"], found["f"]) == (1, 3, (12 / 1) / (6 / 3))
+    assert lack([2, 2, 7, 7, 6, 6]) == {"df": 1, "pure_df": 3, "f": None, "p": None}
+    assert lack([1, 3, 6, 8, 5, 7], degree=2) is None
+
+
+def test_a_rival_with_gaps_takes_rows_from_the_main_model_too():
+    rows = noisy_rows()
+    rows[0][1] = ""
+    options = {"formula": "y ~ a", "compare": "y ~ a + b"}
+    with_gap, without = (figures(noisy_table(own), **options) for own in (rows, rows[1:]))
+    assert with_gap["comparison"] == without["comparison"] and with_gap["rows"]["used"] == 30
+    assert [own["formula"] for own in without["comparison"]] == ["y ~ a", "y ~ a + b"]
+
+
+@pytest.mark.parametrize(
+    "main, rival, df",
+    [
+        ("a + g", "a + g - 1", None),
+        ("a + b", "I(a + b) + b", None),
+        ("a - 1", "a + b - 1", 1),
+        ("I(a + b)", "a + b", 1),
+    ],
+)
+def test_models_are_nested_by_what_they_can_fit(main, rival, df):
+    found = figures(noisy_table(), formula=f"y ~ {main}", compare=f"y ~ {rival}")["comparison"][1]
+    small, large = (figures(noisy_table(), formula=f"y ~ {own}")["fit"] for own in (main, rival))
+    f = ((small["rmse"] / large["rmse"]) ** 2 - 1) * 30 * (large["rmse"] / large["residual_se"]) ** 2
+    assert (found["df"], found["f"]) == (df, approx(f, rel=1e-9) if df else None)
+
+
+@pytest.mark.parametrize("clusters, has_f", [(2, False), (3, True)])
+def test_walds_f_needs_more_clusters_than_tested_weights(clusters, has_f):
+    text = csv_text("a,b,k,y", [(a, b, i % clusters, y) for i, (a, b, _, _, y) in enumerate(noisy_rows())])
+    result = figures(text, formula="y ~ a + b", cluster="k")
+    assert (result["fit"]["f"] is not None) == has_f and result["coefficients"]["a"]["std_error"] > 0
