@@ -1,4 +1,4 @@
-"""Time the Python names inside one process, after their imports: python3 -m tests.bench.library"""
+"""Time the Python names inside one process, after their imports: the part of run.py called library."""
 
 import csv
 import random

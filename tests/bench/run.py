@@ -155,7 +155,7 @@ class Bench:
         self.race("At the limits", commands, 1)
 
     def library(self):
-        subprocess.run([self.python, "-m", "tests.bench.library"], cwd=ROOT, env=self.environment, check=True)
+        subprocess.run([self.python, HERE / "library.py"], env={**self.environment, "PYTHONPATH": ROOT}, check=True)
 
 
 def main():
