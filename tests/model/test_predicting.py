@@ -10,7 +10,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import pytest
-from helpers import command, figures, run, scored
+from helpers import command, csv_text, figures, noisy_rows, run, scored
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
@@ -184,3 +184,11 @@ def test_a_bad_request_names_its_cause(options, cause):
 def test_a_typed_value_may_leave_out_its_unit_or_use_the_other_mark():
     found = figures("x;y\n1,5%;3\n2%;4\n3%;6\n", predict=["2.5", "2,5", "1,250%"])["predictions"]
     assert [own["value"] for own in found] == [5, 5, 2.5]
+
+
+@pytest.mark.parametrize("weight", ["1e-12", "1", "1e12"])
+def test_how_closely_a_new_row_must_keep_an_alias_does_not_depend_on_the_unit_of_the_weights(weight):
+    rows = [(a, 2 * a, weight, y) for a, *_, y in noisy_rows()]
+    result = run(csv_text("a,c,w,y", rows), formula="y ~ a + c", weights="w")
+    kept, broken = result.predictions([{"a": 500, "c": 1000.000001}, {"a": 500, "c": 1000.1}])
+    assert not kept.note and "c" in broken.note

@@ -128,3 +128,10 @@ def test_figures_agree_with_r(case):
     }
     for key, expected in case["figures"].items():
         assert found[key] == approx(expected, rel=1e-9, abs=1e-300), key
+
+
+@pytest.mark.parametrize("unit", ["e-90", "e90"])
+def test_robust_t_does_not_depend_on_the_unit_of_y(unit):
+    rows = [[*row, f"{y}{unit}"] for *row, y in noisy_rows()]
+    scaled, plain = (figures(noisy_table(own), robust=True)["coefficients"]["a"]["t"] for own in (rows, None))
+    assert scaled == approx(plain, rel=1e-14)

@@ -43,6 +43,15 @@ def test_type_two_sums_are_the_difference_of_two_refits(seed, with_alias):
         )
 
 
+@pytest.mark.parametrize("unit", [1, 1e-12, 1e12])
+def test_a_term_adds_nothing_if_an_aliased_one_could_replace_it_in_any_unit(unit):
+    """c is a third of a in other units, rounded as a spreadsheet would round it."""
+    text = csv_text("a,b,c,g,h,y", [(a, b, f"{a * unit / 3:.13g}", *rest) for a, b, *rest in noisy_rows()])
+    found, without = (figures(text, formula=f"y ~ {own} + b + g * h", anova=True)["anova"] for own in ("a + c", "a"))
+    assert (found["a"]["df"], found["c"]["df"], without["a"]["df"]) == (0, 0, 1)
+    assert found["b"] == approx(without["b"], rel=1e-12)
+
+
 @pytest.mark.parametrize("options", [{}, {"robust": True}, {"cluster": "g"}, {"weights": "b"}])
 def test_the_f_of_a_one_column_term_is_t_squared(options):
     result = figures(noisy_table(), formula="y ~ a + b + h", anova=True, compare="y ~ b + h", **options)
