@@ -59,9 +59,20 @@ def test_replicates_are_over_one_pair_in_a_hundred_rows(n, copies):
 
 
 def test_a_gap_in_a_label_is_one_gap_however_it_is_spelled():
-    rows = noisy_rows()
-    rows[0][2] = ""
-    assert removed("a,b,g,h,y", [*rows, [*rows[0][:2], "NA", *rows[0][3:]]]) == 1
+    rows = [(a, g, y) for a, _, g, _, y in noisy_rows()]
+    assert removed("a,g,y", [*rows, (1, "", 2), (1, "NA", 2)]) == 1
+
+
+def test_a_comparison_has_no_answer_for_a_gap_however_many_there_are():
+    rows = [(g if i > 9 else "", y) for i, (_, _, g, _, y) in enumerate(noisy_rows())]
+    gappy, complete = (estimates(csv_text("g,y", own), formula="y ~ I(g == 'u')") for own in (rows, rows[10:]))
+    assert gappy == complete
+
+
+@pytest.mark.parametrize("gaps, features, is_blamed", [(3, "a,b", False), (4, "a,b", True), (4, "a", False)])
+def test_a_column_is_blamed_if_its_gaps_cost_over_a_tenth_and_it_could_be_left_out(gaps, features, is_blamed):
+    rows = [["" if i < gaps else a, *rest] for i, (a, *rest) in enumerate(noisy_rows())]
+    assert ("most gaps are in a" in " ".join(str(run(noisy_table(rows), features=features)).split())) == is_blamed
 
 
 def test_a_row_with_no_date_has_no_month():
