@@ -8,6 +8,8 @@ from typing import Any
 from ..reading.source import Source, is_file
 from ..tuples import NamedTuple
 
+FROM_PYTHON = "data from Python"
+
 
 class Input(NamedTuple):
     name: str
@@ -16,23 +18,15 @@ class Input(NamedTuple):
 
 
 def input_of(source: Source) -> Input:
-    name = (
-        os.fspath(source)
-        if isinstance(source, (str, os.PathLike))
-        else getattr(source, "name", None)
-        if is_file(source)
-        else None
-    )
+    if not is_file(source):
+        return Input(FROM_PYTHON, None)
+    name = os.fspath(source) if isinstance(source, (str, os.PathLike)) else getattr(source, "name", None)
     try:
-        stat = (
-            os.stat(source.fileno() if hasattr(source, "fileno") else 0 if name == "-" else name or "")
-            if is_file(source)
-            else None
-        )
+        stat = os.stat(source.fileno() if hasattr(source, "fileno") else 0 if name == "-" else name or "")
     except (OSError, ValueError):
         stat = None
     if not isinstance(name, str):
-        return Input("data from Python", stat)
+        return Input(FROM_PYTHON, stat)
     return Input("standard input" if name == "-" else os.path.basename(name), stat)
 
 

@@ -41,8 +41,8 @@ def keep_where(table: Table, condition: str | None, notes: Notes) -> Table:
     ]
     if not kept:
         raise RegressionError(f"No row meets --where {quote(condition)}.")
-    unknown = f" A gap left it unknown in {outcome.unknown.count(1):,}." * (1 in outcome.unknown)
-    notes.add(f"Kept the {len(kept):,} of {count(table.n, 'row')} where {condition.strip()}", advice=unknown.strip())
+    unknown = f"A gap left it unknown in {outcome.unknown.count(1):,}." * (1 in outcome.unknown)
+    notes.add(f"Kept the {len(kept):,} of {count(table.n, 'row')} where {condition.strip()}", advice=unknown)
     return table.take(kept)
 
 

@@ -19,13 +19,14 @@ Cells = Sequence[Any]  # a column's cells, in a form that is equal where their v
 
 
 def remove_duplicates(table: Table, policy: str, notes: Notes) -> Table:
-    repeats = _repeated_rows(table)
+    columns = _most_varied_first(table)
+    repeats = _repeated_rows(columns)
     if not repeats:
         return table
     rows = count(len(repeats), "duplicate row")
     if policy == "keep":
         notes.add(f"Kept {rows}, as --duplicates keep asks")
-    elif policy == "auto" and (reason := _why_rows_repeat(table)):
+    elif policy == "auto" and (reason := _why_rows_repeat(columns, table.n)):
         notes.add(f"Kept {rows}: {reason}. --duplicates drop removes them")
     else:
         notes.add(f"Removed {rows}", map(table.where, repeats), "--duplicates keep leaves duplicates in.")
@@ -56,23 +57,21 @@ def sharing(columns: Iterable[Cells]) -> list[int]:
     return [row for row, value in enumerate(hashes) if times[value] > 1]
 
 
-def _repeated_rows(table: Table) -> list[int]:
-    columns = _most_varied_first(table)
+def _repeated_rows(columns: list[Column]) -> list[int]:
     suspects = sharing(column.values if column.kind == NUMBER else _cells(column) for column in columns[:3])
     cells = dict(zip(suspects, zip(*(_cells(column, suspects) for column in columns))))
     unique = set(cleaning.remove_duplicates(suspects, cells.__getitem__))
     return [row for row in suspects if row not in unique]
 
 
-def _why_rows_repeat(table: Table) -> str:
-    columns = _most_varied_first(table)
-    if _chance_explains_repeats(map(_cells, columns), table.n):
+def _why_rows_repeat(columns: list[Column], n: int) -> str:
+    if _chance_explains_repeats(map(_cells, columns), n):
         return "with so few different values, rows repeat by chance"
     # Taking every other column first gives each half some that vary, so that few rows agree on it.
     pairs, halved = 0, [_cells(column) for column in columns[::2] + columns[1::2]]
     for found in _pairs_differing_once([], halved):
         pairs += found
-        if 100 * pairs > table.n:
+        if 100 * pairs > n:
             return "many other rows differ in just one column, as replicates do"
     return ""
 

@@ -106,10 +106,8 @@ def load_sheet(source: Source, options: Reading, purpose: Purpose, digest: Any =
 
 @long_cells_allowed
 def _read(stream: Any, options: Reading, purpose: Purpose) -> Sheet:
-    lines, lone_name = (
-        options.lines,
-        purpose.predictors[0] if purpose.predictors and len(purpose.predictors) == 1 else "",
-    )
+    lines = options.lines
+    lone_name = purpose.predictors[0] if purpose.predictors and len(purpose.predictors) == 1 else ""
     separator, batches = split_lines(blocks_of_lines(stream, lines), lines.start, options.delimiter, lone_name)
     return read_sheet(batches, separator, options.header, lines != EVERY_LINE, purpose)
 

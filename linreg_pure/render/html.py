@@ -122,10 +122,8 @@ def _table(block: Table) -> str:
     head = "<thead><tr>" + "".join(f'<th scope="col">{_words(cell)}</th>' for cell in header) + "</tr></thead>"
     table = ("<table>" + head if header else '<table class="matrix">') + "<tbody>\n"
     table += "".join(f"<tr>{''.join(row)}</tr>\n" for row in rows) + "</tbody></table>"
-    caption, footer = (
-        _lines([block.caption] * bool(block.caption), ""),
-        _lines([block.footer] * bool(block.footer), "aside"),
-    )
+    caption = _lines([block.caption] * bool(block.caption), "")
+    footer = _lines([block.footer] * bool(block.footer), "aside")
     return f'<div class="table">{caption}<div class="scroll">{table}</div>{footer}</div>'
 
 

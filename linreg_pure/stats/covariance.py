@@ -28,7 +28,8 @@ def residual_variance(fit: Fit) -> Fraction | None:
 
 def classical(fit: Fit) -> Covariance | None:
     """Return s^2 (X^T X)^-1, which holds if the errors are independent and of one size."""
-    return Covariance(fit.inverse.times(fit.sse / fit.df), fit.df) if fit.df else None
+    variance = residual_variance(fit)
+    return None if variance is None else Covariance(fit.inverse.times(variance), fit.df)
 
 
 def robust(rows: Residuals, notes: Notes) -> Covariance | None:
