@@ -126,7 +126,8 @@ def _several(value: Any) -> list[Any]:
 SINGLE: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(["target", "formula", "weights", "where", "cluster", "encoding"], _text),
     **dict.fromkeys(
-        ["no_intercept", "robust", "anova", "no_shuffle", "diagnostics", "explain", "no_plot", "header"], switch
+        ["no_intercept", "robust", "anova", "no_shuffle", "diagnostics", "explain", "no_plot", "header", "multiply"],
+        switch,
     ),
     **dict.fromkeys(["save", "residuals"], _path),
     "degree": _degree,
@@ -146,6 +147,7 @@ REPEATABLE: dict[str, Callable[[Any], Any]] = {
     "compare": _text,
     "output": _path,
 }
+TWO_WAY = ("header", "multiply")  # these are guessed unless they are given, so each has a --no- form
 
 
 def flag(name: str) -> str:

@@ -17,7 +17,7 @@ from .prepare.clean import CLUSTER, count_gaps, drop_unusable, has_gaps, keep_wh
 from .prepare.duplicates import remove_duplicates
 from .prepare.encode import Encoding, learn_encoding, narrowed
 from .prepare.split import add_up, split_rows
-from .reading.source import Source, load_table
+from .reading.source import Source, read_table
 from .reading.table import Table
 from .stats import covariance as covariances
 from .stats.covariance import Covariance
@@ -64,7 +64,7 @@ def run(source: Source, options: Options, digest: Any = None) -> Run:
     notes = Notes()  # a line for everything that is dropped, filled, merged or guessed
 
     # Load, count the gaps, and remove duplicates.
-    loaded = load_table(source, options.reading, notes, _unused_columns(options), digest)
+    loaded = read_table(source, options.reading, notes, _unused_columns(options), digest)
     gaps = count_gaps(loaded)
     unique = remove_duplicates(loaded, options.duplicates, notes)
     wanted = keep_where(unique, options.where, notes)

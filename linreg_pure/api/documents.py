@@ -7,9 +7,8 @@ from typing import Any
 
 from .. import __version__
 from ..errors import shell_word
-from ..options import REPEATABLE, Options, flag
+from ..options import REPEATABLE, TWO_WAY, Options, flag
 from ..pipeline import Run
-from ..reading.formats import NUMBER
 from ..render import text
 from ..report.blocks import Block, Heading, items
 from ..report.report import report
@@ -55,8 +54,7 @@ class Documents(NamedTuple):
         """Where a comma is the decimal mark, a spreadsheet expects it, and semicolons between the cells."""
         from ..render.spreadsheet import table
 
-        marks = {own.format.decimal for own in self.run.table.columns.values() if own.kind == NUMBER}
-        return table(columns, ";", ",") if "," in marks else table(columns, ",", ".")
+        return table(columns, ";", ",") if self.run.loaded.dialect[1] == "," else table(columns, ",", ".")
 
     def blocks(self, pictures: bool = False) -> list[Block]:
         return report(self.run, not self.options.no_plot, pictures) + (self.working() if self.options.explain else [])
@@ -83,7 +81,7 @@ class Documents(NamedTuple):
 
 def _as_typed(name: str, value: Any) -> str:
     if isinstance(value, bool):
-        return flag(name) if value else "--no-header" * (name == "header")
+        return flag(name) if value else flag(f"no_{name}") if name in TWO_WAY else ""
     if isinstance(value, dict):
         value = ",".join(f"{key}={own}" for key, own in value.items())
     elif isinstance(value, (list, tuple)):

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from .. import __version__
 from ..errors import UsageError, printable, quote, suggestion
-from ..options import REPEATABLE, SINGLE, flag, switch
+from ..options import REPEATABLE, SINGLE, TWO_WAY, flag, switch
 
 HELP = """\
 usage: linreg-pure FILE [options]      or: python -m linreg_pure FILE [options]
@@ -24,7 +24,7 @@ model      --target COL    --features A,B    --ignore A,B    --categorical A,B
 inference  --robust (HC3)  --cluster COL     --level 95
            --anova         --compare FORMULA
 cleaning   --missing auto|mean|drop          --duplicates auto|drop|keep
-           --na TEXT       one more gap      --not-na VALUE  not a gap code
+           --na TEXT       one more gap      --not-na VALUE  not a gap
 checking   --split 60/20/20        --seed N  --no-shuffle
            --diagnostics   --residuals FILE.csv
 predicting --predict 7     or --predict area=80,zone=north   --inverse Y
@@ -32,7 +32,7 @@ predicting --predict 7     or --predict area=80,zone=north   --inverse Y
 output     --explain       --json            --no-plot       --version
            --output FILE.html|.md|.csv|.json|.txt
 reading    --delimiter C   --decimal .|,     --encoding NAME --lines A-B
-           --header        --no-header       --date-order dmy|mdy|ymd
+           --header   --multiply (K, M, B), or --no-...      --date-order dmy
 
 FILE is CSV or similar text, or - for standard input. --predict, --inverse,
 --compare, --output, --na and --not-na may be repeated.
@@ -58,7 +58,8 @@ def parse(arguments: Sequence[str]) -> dict[str, Any]:
     parser = _Parser(argument_default=argparse.SUPPRESS, allow_abbrev=False, formatter_class=_Formatter)
     parser.add_argument("file", metavar="FILE")
     parser.add_argument("--version", action="version", version=f"linreg_pure {__version__}")
-    parser.add_argument("--no-header", dest="header", action="store_false")
+    for name in TWO_WAY:
+        parser.add_argument(flag(f"no_{name}"), dest=name, action="store_false")
     typed = {word.partition("=")[0] for word in arguments}
     for name, action in actions.items():
         if flag(name) in typed:  # declaring all forty would be a fiftieth of a small file's time
@@ -75,7 +76,7 @@ def parse(arguments: Sequence[str]) -> dict[str, Any]:
     if unknown:
         word = unknown[0]
         if word.startswith("--"):
-            choices = (name.replace("_", "-") for name in (*actions, "no_header"))
+            choices = (name.replace("_", "-") for name in (*actions, *(f"no_{name}" for name in TWO_WAY)))
             advice = suggestion(word[2:].partition("=")[0], choices, "See --help.").replace("mean '", "mean '--")
             raise UsageError(f"There is no option {quote(word)}. {advice}")
         raise UsageError(f"Did not expect {quote(word)}. Give one FILE, and put quotes around a value with spaces.")

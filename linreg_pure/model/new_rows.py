@@ -13,16 +13,15 @@ from ..prepare.encode import encode, fill_gaps
 from ..prepare.evaluate import as_category
 from ..reading import dates
 from ..reading.cells import GAPS, other_mark, tidy
-from ..reading.columns import BLANK_LEVEL, Column, read_column, shown
-from ..reading.formats import DATE, LABEL, NUMBER, Format, Survey, reads_both_ways
+from ..reading.columns import Column, read_column, shown
+from ..reading.formats import BLANK_LEVEL, DATE, LABEL, NUMBER, Format, reads_both_ways
 from ..reading.levels import matching_level, merged_spellings
 from ..reading.sheet import Cells, Sheet, Text
 from ..reading.source import Reading
+from ..reading.survey import USUAL_MARKS, Survey, decimal_mark
 from ..reading.table import matching
 from ..tuples import NamedTuple
 from .model import Model
-
-USUAL_MARKS = {",": ".", ";": ","}  # for each separator
 
 
 class Remarks:
@@ -74,8 +73,8 @@ def read_new_column(model: Model, sheet: Sheet, name: str, options: Reading) -> 
     if found is None:
         have = listing([quote(other) for other in sheet.names])
         raise RegressionError(f"The model needs a column {quote(name)}, but the new rows have only {have}.")
-    if sheet.names.count(found) > 1:
-        raise RegressionError(f"{sheet.names.count(found)} columns are named {quote(found)}. Give each its own name.")
+    if f"{found} (2)" in sheet.names and f"{name} (2)" not in model.formats and sheet.header.count(found) > 1:
+        raise RegressionError(f"Two columns are named {quote(found)}. Give each its own name.")
     cells = sheet.columns[sheet.names.index(found)]
     return read_column(name, cells, _format_for(cells, model.formats[name], sheet.separator, options))
 
@@ -84,15 +83,18 @@ def _format_for(cells: Cells, saved: Format, separator: str, options: Reading) -
     """An option overrules the saved format. The new cells decide only what the fitted ones could not show."""
     decimal, order = options.decimal or saved.decimal, options.date_order or saved.date_order
     if isinstance(cells, Text) and saved.kind == NUMBER and not decimal:
-        decimal = "." if separator == "," else Survey(cells, False, (), most_text=sum(map(len, cells))).mark
+        survey = Survey(cells, separator, (), most_text=sum(map(len, cells)))
+        if survey.marks or separator == ",":
+            decimal = decimal_mark(survey, survey.marks, separator) or ""
     if saved.kind == DATE and not order:
         orders = dates.possible_orders([date for cell in set(cells.cells()) if (date := dates.parse(tidy(cell)))])
         order = orders[0] if len(orders) == 1 else ""
     # Where the fitted numbers were never grouped, 1,250 is a thousand and more only if the new file is of that kind.
     grouped = saved.grouped or bool(options.decimal) or USUAL_MARKS.get(separator) == decimal
-    kept = {tidy(text).replace(",", ".") for text in options.not_na}
-    gaps = [text for text in (*saved.gaps, *options.na) if text.replace(",", ".") not in kept]
-    return saved._replace(decimal=decimal, grouped=grouped, date_order=order, gaps=gaps)
+    lifted = {tidy(text).replace(",", ".") for text in options.not_na}
+    gaps = [text for text in (*saved.gaps, *options.na) if text.replace(",", ".") not in lifted]
+    multiplied = saved.multiplied if options.multiply is None else options.multiply
+    return saved._replace(decimal=decimal, grouped=grouped, multiplied=multiplied, date_order=order, gaps=gaps)
 
 
 def _refuse_strays(column: Column, remarks: Remarks) -> None:
@@ -134,6 +136,7 @@ def _known_labels(column: Column, levels: list[str], remarks: Remarks) -> Column
     """Any gap is the level that gaps were given in the fitted rows, if they had one."""
     gap_texts = GAPS | column.format.gap_texts()
     gap_levels = [level for level in levels if level == BLANK_LEVEL or level.casefold() in gap_texts]
+    gap_levels = [level for level in gap_levels if level.casefold() not in column.format.kept_labels()]
     known = {}
     for label, gap in set(zip(column.values, column.gaps)):
         stand_in = gap_levels[0] if gap and len(gap_levels) == 1 else None

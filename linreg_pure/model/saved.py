@@ -26,7 +26,7 @@ from .model import Alias, Model
 from .new_rows import read_new_rows
 
 FORMAT = "linreg_pure model"
-VERSION = 2
+VERSION = 3
 MOST_DIGITS = 100_000
 
 
@@ -222,7 +222,7 @@ def _format(data: dict[str, Any]) -> Format:
     _require(
         format.kind in (NUMBER, DATE, LABEL) and format.decimal in ("", ".", ",") and format.date_order in ("", *ORDERS)
     )
-    _require(all(isinstance(text, str) for text in (format.currency, *format.units, *format.gaps)))
+    _require(all(isinstance(text, str) for text in (format.currency, *format.units, *format.gaps, *format.kept)))
     _of(int, format.first_year)
     return format
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,11 +10,14 @@ from ..exact.rounding import nearest_float
 from ..exact.scaled import from_binary
 from ..prepare.evaluate import evaluate
 from ..prepare.terms import Expression, column
-from ..reading.formats import NUMBER, Survey
+from ..reading.formats import NUMBER, Format
 from ..reading.layout import Purpose
+from ..reading.records import BATCH
 from ..reading.sheet import Sheet, Text
-from ..reading.source import Reading, Source, load_sheet
+from ..reading.source import EVERY_LINE, Reading, Source, is_file, load_sheet, typed_table
+from ..reading.survey import Survey, mark_to_write, marks_in
 from ..reading.table import matching
+from ..reading.totals import rows_of_totals
 from ..textbook import metrics
 from ..tuples import NamedTuple
 from .model import Model
@@ -36,7 +38,18 @@ def load_new_sheet(model: Model, source: Source, options: Reading) -> Sheet:
     predictors = model.encoding.formula.predictors
     if options.header is None and not all(re.fullmatch(r"column\d+", name) for name in predictors):
         options = options._replace(header=True)  # the columns match by name, so there must be names
-    return load_sheet(source, options, Purpose(predictors=predictors))
+    sheet = load_sheet(source, options, Purpose(predictors=predictors))
+    if is_file(source) and options.lines == EVERY_LINE and any("total" in text[-1].lower() for text in sheet.columns):
+        sheet.remove(rows_of_totals(typed_table(sheet, options)), "a row of totals")
+    return sheet
+
+
+def _decimal_mark(sheet: Sheet, new: NewRows) -> str:
+    """Return the mark that the new file shows, or else the one that its cells such as 1,250 were read with."""
+    surveys = [Survey(Text(text[:1]), sheet.separator, (), min(len(sheet.lines), BATCH) // 2) for text in sheet.columns]
+    shown = [Format(NUMBER, mark) for mark in marks_in(surveys).elements()]
+    is_used = any(survey.both_ways for survey in surveys)
+    return mark_to_write(shown or [column.format for column in new.columns.values() if is_used], sheet.separator)
 
 
 def score(model: Model, source: Source, options: Reading) -> Scored:
@@ -53,7 +66,7 @@ def score(model: Model, source: Source, options: Reading) -> Scored:
     if original:
         values = [own and own.value for own in predictions.originals]
         figures["original"] = {"target": original, **_errors(model, sheet, options, column(original), values)}
-    return Scored(sheet, predictions, options.decimal or _decimal_mark(model, sheet, new), original, figures)
+    return Scored(sheet, predictions, options.decimal or _decimal_mark(sheet, new), original, figures)
 
 
 def _errors(
@@ -61,7 +74,7 @@ def _errors(
 ) -> dict[str, Any]:
     """Return RMSE and R^2 over the rows that have both a target and a prediction."""
     rows: list[int] = []
-    if all(sheet.names.count(matching(name, set(sheet.names)) or "") == 1 for name in target.columns):
+    if all(matching(name, sheet.names) for name in target.columns):
         columns = {name: read_new_column(model, sheet, name, options) for name in target.columns}
         actual, unknown = evaluate(target, columns, len(predicted))
         rows = [row for row, (gap, value) in enumerate(zip(unknown, predicted)) if not gap and value is not None]
@@ -75,18 +88,3 @@ def _errors(
 
 def _finite(value: Any) -> float | None:
     return None if value is None or abs(nearest_float(value)) == float("inf") else nearest_float(value)
-
-
-def _decimal_mark(model: Model, sheet: Sheet, new: NewRows) -> str:
-    """Return the mark that the new file shows, or else the one that it was read with."""
-    surveys = [Survey(Text(text[:1]), False, (), most_text=100) for text in sheet.columns]
-    numeric = [
-        survey
-        for survey in surveys
-        if not survey.is_text and 2 * sum(survey.units.values()) >= min(len(sheet.lines), 1000)
-    ]
-    marks = sum((survey.marks for survey in numeric), Counter[str]())
-    if marks or (sheet.separator == "," and not any(survey.both_ways for survey in numeric)):
-        return "," if marks[","] > marks["."] else "."
-    formats = [*(own.format for own in new.columns.values()), *model.formats.values()]
-    return next((format.decimal for format in formats if format.kind == NUMBER and format.decimal), ".")

@@ -54,8 +54,7 @@ def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "
             "If the file has more, name their separator with --delimiter."
         )
     features, categorical = find_all(options.features, names), find_all(options.categorical, names)
-    named = find_all(options.ignore, names)
-    ignored = [name for name in names if name in named or names[name].name in named]
+    ignored = find_all(options.ignore, names)
     cluster = None if options.cluster is None else find(options.cluster, names)
     weights = None
     if options.weights is not None:

@@ -12,8 +12,8 @@ from ..exact.rounding import written
 from ..exact.scaled import ONE, Scaled, from_binary, from_ratios
 from ..reading import dates
 from ..reading.cells import read_number, tidy
-from ..reading.columns import BLANK_LEVEL, FLIPPED, Column, either, rows_marked
-from ..reading.formats import DATE, LABEL, Format, value_of
+from ..reading.columns import FLIPPED, Column, either, rows_marked
+from ..reading.formats import BLANK_LEVEL, DATE, LABEL, Format, value_of
 from ..reading.levels import matching_level
 from ..tuples import NamedTuple
 from .terms import COMPARISONS, Expression

@@ -15,11 +15,13 @@ Then each column is given a Format, and is read in it. The result is a Table.
 
 cells       what one cell says: a number, a gap or text
 dates       dates, as days
-formats     a column's format, decided once from all its cells
+formats     a column's format
+survey      what its cells show of that: the decimal mark, and any unit
 numerals    a column of cells to exact numbers, quickly
 columns     a column read in its format
 levels      when two labels are the same
 kinds       which kind each column is
+codes       which numbers stand for gaps
 totals      which rows only add up the others
 table       the typed columns, found by name
 """

@@ -9,17 +9,17 @@ from fractions import Fraction
 from itertools import compress
 from typing import Any
 
+from ..errors import shell_word
 from ..exact.rounding import figure, nearest_float
 from ..exact.scaled import ONE, Scaled, from_ratios, joined, picked
 from ..notes import Notes
 from ..tuples import NamedTuple
 from . import dates
 from .cells import GAPS, is_blank, is_gap_among_numbers, tidy
-from .formats import DATE, LABEL, NUMBER, Format, typed_value
+from .formats import BLANK_LEVEL, DATE, LABEL, NUMBER, Format, typed_value
 from .numerals import Others, read_numerals
 from .sheet import Cells, Text, Values, as_cell, text_of
 
-BLANK_LEVEL = "(missing)"
 FLIPPED = bytes.maketrans(b"\0\1", b"\1\0")
 
 
@@ -79,6 +79,9 @@ class Column(NamedTuple):
         notes.extend(self.notes)
         notes.add(lead, items, advice)
         return self._replace(notes=notes) if items else self
+
+    def asking(self, question: str) -> Column:
+        return self._replace(problem=f"{question}. Or leave the column out with --ignore {shell_word(self.name)}.")
 
 
 def shown(value: Fraction, format: Format) -> str:
@@ -151,10 +154,11 @@ def _labels(name: str, cells: Cells, format: Format) -> Column:
     values = list(map(label.__getitem__, cells.cells()))
     texts, numbers = format.gap_texts() | (GAPS if isinstance(cells, Text) else set()), format.gap_values()
     gaps = {
-        own
-        for own in label.values()
-        if own == BLANK_LEVEL or own.casefold() in texts or (numbers and typed_value(own, format.decimal) in numbers)
+        text
+        for text in set(label.values())
+        if text == BLANK_LEVEL or text.casefold() in texts or (numbers and typed_value(text, format.decimal) in numbers)
     }
+    gaps = {text for text in gaps if text.casefold() not in format.kept_labels()}
     mask = bytes(map(gaps.__contains__, values)) if gaps else bytes(len(values))
     return Column(name, format, values, mask, levels=[] if isinstance(cells, Text) else list(map(tidy, cells.levels)))
 

@@ -4,81 +4,69 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from itertools import islice, takewhile
+from collections.abc import Collection, Iterator
+from itertools import islice
 
 from ..errors import quote, shell_word
-from ..exact.rounding import nearest_float, written
-from ..exact.scaled import ends
+from ..exact.rounding import written
 from ..running import progress
+from ..tuples import NamedTuple
 from . import dates
 from .cells import is_gap_among_numbers, is_number, other_mark, read_number, tidy
-from .columns import Column, read_column, without_values
-from .formats import (
-    DATE,
-    EMPTY,
-    LABEL,
-    NUMBER,
-    TIME,
-    Format,
-    Survey,
-    decimal_mark,
-    is_endless,
-    number_format,
-    reads_both_ways,
-    typed_value,
-    value_of,
-)  # fmt: skip
+from .columns import Column, read_column
+from .formats import DATE, EMPTY, LABEL, NUMBER, TIME, Format, bare_zeros, reads_both_ways, value_of
 from .levels import merged_spellings
 from .sheet import Cells, Places, Sheet, Text, Values
+from .survey import Survey, decimal_mark, is_endless, marks_in, number_format, suffixes_multiply
 
 FEW_VALUES = 10
 DITTO_MARKS = {'"', "\u3003", "\u201d"}
-GAP_CODE = r"-?9{2,}(\.9+)?|-9(\.9+)?|-[1-9]0{2,}"
 
 
-def typed_columns(sheet: Sheet, given: Format, not_na: Sequence[str]) -> Iterator[Column]:
-    """Decide each column's format and read it. `given` holds what the options say."""
-    n, comma_separated = len(sheet.places.numbers), sheet.separator == ","
+class Fault(NamedTuple):
+    """What is wrong with a stray that is a number after all, and so must not just become a gap."""
+
+    text: str
+    may_be_slip: bool = False  # if it is the only one
+
+
+def typed_columns(sheet: Sheet, given: Format, multiply: bool | None, as_written: Collection[str]) -> Iterator[Column]:
+    """Decide each column's format and read it. The other arguments hold what the options say."""
+    most_text = len(sheet.places.numbers) // 10 + 1
     surveys = {
-        j: Survey(cells, comma_separated, given.gaps, most_text=n // 10 + 1)
-        for j, cells in enumerate(sheet.columns)
+        name: Survey(cells, sheet.separator, given.gaps, most_text)
+        for name, cells in zip(sheet.names, sheet.columns)
         if isinstance(cells, Text)
     }
-    in_file = sum((survey.marks for survey in surveys.values() if not survey.is_text), Counter[str]())
+    in_file = marks_in(surveys.values())
     for j, (name, cells) in enumerate(zip(sheet.names, sheet.columns)):
         progress("reading column", j, len(sheet.names))
         if isinstance(cells, Values):
             column = _of_values(name, cells, given, sheet.places)
+        elif kind := _kind_unless_numbers(cells, surveys[name], in_file):
+            column = _as_labels(name, cells, given, kind)
         else:
-            decimal = given.decimal or decimal_mark(surveys[j], in_file, comma_separated)
-            is_odd_one_out = surveys[j].mark == "." and in_file[","] > 0
-            column = _of_text(name, cells, surveys[j], given, decimal, is_odd_one_out, sheet.places)
-        if 0 not in column.gaps and not column.problem:
-            column = column._replace(format=Format(EMPTY))
-        yield _without_gap_codes(column, not_na) if column.kind == NUMBER else column
+            column = _of_text(name, cells, surveys[name], in_file, given, multiply, sheet)
+        if column.kind == LABEL and isinstance(cells, Text) and name not in as_written:
+            column = merged_spellings(column)
+        yield column if 0 in column.gaps or column.problem else column._replace(format=Format(EMPTY))
 
 
 def _of_values(name: str, cells: Values, given: Format, places: Places) -> Column:
     if cells.kind != NUMBER:
         return _as_labels(name, cells, given, cells.kind)
     column = _with_problems(read_column(name, cells, given._replace(kind=NUMBER)), places)
-    return column._replace(format=column.format._replace(decimal="." * (column.unit != 1)))
+    return column._replace(format=column.format._replace(decimal="" if column.unit == 1 else "."))
 
 
 def _of_text(
-    name: str, text: Text, survey: Survey, given: Format, decimal: str | None, is_odd_one_out: bool, places: Places
+    name: str, text: Text, survey: Survey, in_file: Counter[str], given: Format, multiply: bool | None, sheet: Sheet
 ) -> Column:
     """A column is numerical if 90% of its filled cells are numbers, or all but one of four or more."""
-    # 20210131 looks like a number, and so does 10.2021, but not in a file whose other numbers have decimal commas.
-    could_be_dates = survey.is_text or set(survey.units) != {""} or 8 in survey.whole_lengths or is_odd_one_out
-    kind = _kind_of_dates(text) if could_be_dates else ""
-    as_labels = given._replace(decimal=given.decimal if survey.is_text else decimal or "")
-    if kind or survey.is_text or _are_codes(text, survey):
-        return _as_labels(name, text, as_labels, kind or LABEL)
-
-    format = number_format(survey, "." if decimal is None else decimal)._replace(gaps=given.gaps)
+    decimal = given.decimal or decimal_mark(survey, in_file, sheet.separator)
+    multiply = suffixes_multiply(survey, text) if multiply is None else multiply
+    given = given._replace(decimal="." if decimal is None else decimal)
+    format = number_format(survey, given, multiply is not False)
     column = read_column(name, text, format)
     strays = Counter(filter(None, column.strays))
     words = sum(times for cell, times in strays.items() if not _fault_of(cell, format))
@@ -90,42 +78,70 @@ def _of_text(
         (has_unit or _open_ended(strays, format))
         and len(set(column.each_known())) + len(strays) <= (min(FEW_VALUES, filled // 2) if has_unit else FEW_VALUES)
     ):
-        return _as_labels(name, text, as_labels, LABEL)
+        return _as_labels(name, text, given, LABEL)
 
-    column = column.noting("Read as numbers, without their unit", [f"{name} ({format.units[0]})"] * has_unit)
-    if format.multiplied:
-        row, cell = max(enumerate(text.cells()), key=lambda own: not column.gaps[own[0]] and not is_number(own[1]))
-        example = f"{name} ({quote(cell)} as {written(column.numbers.at(row))})"
-        column = column.noting("Read K, M and B as thousands, millions and billions", [example])
     if decimal is None:
-        row, cell = next((row, cell) for row, cell in enumerate(text.cells()) if reads_both_ways(cell))
-        return column._replace(
-            problem=f"{quote(cell)} ({quote(name)}, {places.of(row)}) could have decimals or thousands. "
-            "Add --decimal , if one and a half is 1,5 in this file, or --decimal . if it is 1.5."
-        )
-    return _with_problems(column, places)
+        return column.asking(_question_of_marks(name, text, sheet.places))
+    if multiply is None:
+        return column.asking(_question_of_suffixes(name, text, sheet.places))
+    if has_unit:
+        column = column.noting("Read as numbers, without their unit", [f"{name} ({format.units[0]})"])
+    if format.multiplied:
+        row, cell = max(enumerate(text.cells()), key=lambda pair: not column.gaps[pair[0]] and not is_number(pair[1]))
+        example = f"{name} ({quote(cell)} as {written(column.numbers.at(row))})"
+        column = column.noting("Read K, M and B as thousands, millions and billions", [example], "See --no-multiply.")
+    if format.decimal == sheet.separator and (survey.marks or survey.both_ways):
+        column = column.noting("Read the comma as a decimal mark", [name], "See --decimal.")
+    if format.currency and any(cell.strip() == "-" and not gap for cell, gap in zip(text.cells(), column.gaps)):
+        column = column.noting("Read a dash among amounts of money as 0", [name], "--na - makes it a gap.")
+    return _with_problems(column, sheet.places)
+
+
+def _question_of_marks(name: str, text: Text, places: Places) -> str:
+    """Show the first cell of each sort: one that reads both ways, and one that only each mark can read."""
+    firsts: dict[tuple[bool, ...], str] = {}
+    for row, cell in enumerate(map(bare_zeros, text.cells())):
+        sort = tuple(read_number(cell, mark) is None for mark in ".,")
+        if sort not in firsts and (sum(sort) == 1 or reads_both_ways(cell)):
+            firsts[sort] = f"{quote(cell)} ({places.of(row)})"
+    return (
+        f"In {quote(name)}, {' beside '.join(firsts.values())} could have decimals or thousands. "
+        'If one and a half is 1,5 in this file, add --decimal ","; if it is 1.5, add --decimal "."'
+    )
+
+
+def _question_of_suffixes(name: str, text: Text, places: Places) -> str:
+    firsts: dict[str, str] = {}
+    for row, cell in enumerate(text.cells()):
+        if (number := read_number(cell, ".") or read_number(cell, ",")) and number.whole:
+            firsts.setdefault(number.unit, f"{quote(cell)} ({places.of(row)})")
+    return (
+        f"In {quote(name)}, {' beside '.join(firsts.values())} could have units or multipliers. "
+        "If the letters mean thousands and millions, add --multiply; if they are units, add --no-multiply"
+    )
 
 
 def _as_labels(name: str, cells: Cells, format: Format, kind: str) -> Column:
     """Dates and times stay as labels until they are asked for, since most are never used."""
-    column = read_column(name, cells, format._replace(kind=LABEL))
-    if kind == LABEL and isinstance(cells, Text):
-        column = merged_spellings(column)
-        if not DITTO_MARKS.isdisjoint(column.values):
-            advice = f"Write the value in place of each, or add --ignore {shell_word(name)}."
-            column = column._replace(problem=f"{quote(name)} has ditto marks. {advice}")
-    return column._replace(format=format._replace(kind=kind))
+    column = read_column(name, cells, format._replace(kind=LABEL))._replace(format=format._replace(kind=kind))
+    if isinstance(cells, Text) and not DITTO_MARKS.isdisjoint(column.values):
+        return column.asking(f"{quote(name)} has ditto marks. Write the value in place of each")
+    return column
 
 
-def _kind_of_dates(text: Text) -> str:
-    known = (tidy(cell) for cell in text.cells() if not is_gap_among_numbers(cell))
-    sample = list(islice(known, 30))
-    allowed = max(len(sample) // 10, len(sample) >= 4)  # strays, as among numbers
-    if any(map(str.isdigit, "".join(sample[:2]))) and not (len(sample) > 1 and all(map(dates.is_season, sample))):
-        for kind, test in ((DATE, _is_likely_date), (TIME, dates.is_time)):
-            if sum(not test(label) for label in sample) <= allowed:
-                return kind
-    return ""
+def _kind_unless_numbers(text: Text, survey: Survey, in_file: Counter[str]) -> str:
+    """Return the kind of a column that is plainly not one of numbers, or else ""."""
+    # 20210131 looks like a number, and so does 10.2021, but not in a file whose other numbers have decimal commas.
+    is_odd_one_out = set(survey.marks) == {"."} and in_file[","] > 1
+    if survey.is_text or set(survey.units) != {""} or 8 in survey.whole_lengths or is_odd_one_out:
+        known = (tidy(cell) for cell in text.cells() if not is_gap_among_numbers(cell))
+        sample = list(islice(known, 30))
+        allowed = max(len(sample) // 10, len(sample) >= 4)  # strays, as among numbers
+        if any(map(str.isdigit, "".join(sample[:2]))) and not (len(sample) > 1 and all(map(dates.is_season, sample))):
+            for kind, test in ((DATE, _is_likely_date), (TIME, dates.is_time)):
+                if sum(not test(label) for label in sample) <= allowed:
+                    return kind
+    return LABEL if survey.is_text or _are_codes(text, survey) else ""
 
 
 def _is_likely_date(label: str) -> bool:
@@ -140,18 +156,17 @@ def _are_codes(text: Text, survey: Survey) -> bool:
     return any(re.search(r"\0 *0\d{3,} *\0", "\0" + chunk) for chunk in text)
 
 
-def _fault_of(cell: str, format: Format) -> str:
-    """Say what is wrong with a stray that is a number after all, and so must not just become a gap."""
+def _fault_of(cell: str, format: Format) -> Fault | None:
     number = read_number(cell, format.decimal or ".")
     if is_endless(cell) or (number and number.unit in format.units and value_of(number) is None):
-        return "is too long or outside the range of a float. Correct it, make it a gap with --na"
+        return Fault("is too long or outside the range of a float. Correct it, or make it a gap with --na")
     if number and number.currency not in ("", format.currency):
-        return f"is not in {format.currency} like the others. Convert the currencies to one"
+        return Fault(f"is not in {format.currency} like the others. Convert the currencies to one")
     if number and {number.unit, format.units[0]} == {"", "%"}:
-        return "is mixed with others: some are percentages and some are not. Write them one way"
+        return Fault("is mixed with others: some are percentages and some are not. Write them one way", True)
     if not number and (other := read_number(cell, other_mark(format.decimal or "."))) and other.unit in format.units:
-        return f"does not have the decimal mark {quote(format.decimal)}. Use one mark throughout, set --decimal"
-    return ""
+        return Fault(f"lacks the decimal mark {quote(format.decimal)}. Use one mark throughout, or set --decimal", True)
+    return None
 
 
 def _open_ended(strays: Counter[str], format: Format) -> list[str]:
@@ -165,14 +180,14 @@ def _with_problems(column: Column, places: Places) -> Column:
     strays = Counter(filter(None, column.strays))
     faults = {cell: fault for cell in strays if (fault := _fault_of(cell, column.format))}
     for cell in _open_ended(strays, column.format):
-        advice = f"Replace it with a number, make it a gap with --na {quote(cell)}"
-        faults[cell] = f"stands {strays[cell]} times among numbers. {advice}"
-    # One cell typed with the other mark, or without its %, is a slip like any other stray.
-    is_slip = sum(strays[cell] for cell in faults) == 1 and column.gaps.count(0) >= 3
+        advice = f"Replace it with a number, or make it a gap with --na {shell_word(cell)}"
+        faults[cell] = Fault(f"stands {strays[cell]} times among numbers. {advice}")
+    is_alone = sum(strays[cell] for cell in faults) == 1 and column.gaps.count(0) >= 3
     for cell, fault in faults.items():
-        if not (is_slip and fault.startswith(("does not", "is mixed"))):
-            found = f"{quote(cell)} ({quote(column.name)}, {places.of(column.strays.index(cell))})"
-            return column._replace(problem=f"{found} {fault}, or add --ignore {shell_word(column.name)}.")
+        if not (is_alone and fault.may_be_slip):
+            return column.asking(
+                f"{quote(cell)} ({quote(column.name)}, {places.of(column.strays.index(cell))}) {fault.text}"
+            )
     return with_strays_noted(column, places)
 
 
@@ -191,55 +206,15 @@ def as_dates(column: Column, cells: Cells, places: Places) -> Column:
         if len(orders) > 1:
             cell = next(cell for cell, written in parsed.items() if written.days(orders[0]) != written.days(orders[1]))
             parts, choices = "year" if "ymd" in orders else "month", " or ".join(f"--date-order {o}" for o in orders)
-            return column._replace(
-                problem=f"In {quote(name)}, the day and {parts} of {quote(cell)} could be either way round. "
-                f"Add {choices}."
+            return column.asking(
+                f"In {quote(name)}, the day and {parts} of {quote(cell)} could be either way round. Add {choices}"
             )
         if not format.date_order and dates.lacks_years(every):
-            return column._replace(
-                problem=f"In {quote(name)}, the number in {quote(next(iter(parsed)))} could be a day or a year. "
-                "Add --date-order mdy if it is the year, or else write the years in."
+            return column.asking(
+                f"In {quote(name)}, the number in {quote(next(iter(parsed)))} could be a day or a year. "
+                "Add --date-order mdy if it is the year, or else write the years in"
             )
         order = "".join(orders)
         format = format._replace(date_order=order, first_year=dates.first_year_of(every, order))
     column = with_strays_noted(read_column(name, cells, format), places)
     return column.noting("Counted dates in days since 1970-01-01", [quote(name)])
-
-
-def _without_gap_codes(column: Column, not_na: Sequence[str]) -> Column:
-    """Make gaps of values such as -99.99 or 9999 that repeat, far outside the rest of their column."""
-
-    def text(whole: int) -> str:
-        return repr(nearest_float(whole * column.unit)).removesuffix(".0")
-
-    def looks_like_code(whole: int) -> bool:
-        return re.fullmatch(GAP_CODE, text(whole)) is not None
-
-    if not any(map(looks_like_code, ends(column.values))):
-        return column
-    times = Counter(column.each_known())
-    ordered = sorted(times)
-    suspects = [*takewhile(looks_like_code, ordered), *takewhile(looks_like_code, reversed(ordered))]
-    rest = [whole for whole in ordered if whole not in suspects]
-    kept = {typed_value(value, column.format.decimal) for value in not_na}
-    are_prices = 2 * sum(text(whole).endswith("9") for whole in rest[:100]) > len(rest[:100])  # 49.99, 79.99, 99.99
-    for whole in dict.fromkeys(suspects):
-        code = Fraction(text(whole))
-        if times[whole] > 1 and code not in kept and _is_far(whole, rest, code) and not (are_prices and code > 0):
-            spelled = written(code).replace(".", column.format.decimal or ".")
-            column = without_values(column, [code])._replace(
-                format=column.format._replace(gaps=[*column.format.gaps, spelled])
-            )
-            lead = f"Took {spelled} for a gap, since it repeats far from the other values"
-            column = column.noting(lead, [f"{column.name} ({times[whole]:,})"], f"--not-na {spelled} keeps it.")
-    return column
-
-
-def _is_far(whole: int, rest: list[int], code: Fraction) -> bool:
-    """Far is further than the rest are wide; ten times as far if they are only two or three values."""
-    if len(rest) < 2:
-        return False
-    low, high = rest[0], rest[-1]
-    return max(low - whole, whole - high) > (high - low) * (1 if len(rest) > 3 else 10) or (
-        code <= -99 and low >= 0 and len(rest) > 3
-    )

@@ -1,4 +1,4 @@
-"""Tell the rows of data from the titles, comments, footnotes and totals around them."""
+"""Tell the rows of data from the titles, comments and footnotes around them."""
 
 from __future__ import annotations
 
@@ -12,7 +12,6 @@ from .dates import is_date
 from .header import Body, find_body, find_start, has_row_names, header_cells, is_comment, is_rule, trimmed
 from .records import Batch, Row
 from .sheet import END, Sheet, chunk_of
-from .totals import closing_summaries, has_summary_label
 
 CREDIT = r"(sources?|notes?)\b[^:]*:|\u00a9|copyright "
 FOOTNOTE = rf"{CREDIT}|(sources?|notes?)\b|[*\u2020]|[^:]*: |(\S+ ){{5}}"
@@ -48,8 +47,9 @@ def read_sheet(
         sheet.notes.add("Passed over text above the table", titles, "--lines chooses the lines to read.")
 
     # The last two batches are held back, since only the end of the file shows what is a footnote.
-    sorter = _Sorter(sheet, body, held.rows[start] if has_header else [], held.lines[start], one_table)
-    if purpose.predictors is None:
+    sheet.first_line = held.lines[start]
+    sorter = _Sorter(sheet, body, held.rows[start] if has_header else [], one_table)
+    if purpose.predictors is None and not one_table:
         commented = sum(is_comment(row) and body.holds_data(row) for row in below.rows if row and "#" in row[0])
         sorter.rows_are_commented_out = RARE * commented <= max(len(below.rows), RARE)
     waiting = [sorter.without_opening(below)]
@@ -75,8 +75,8 @@ def _named_sheet(names: Row, line: int, below: Batch, body: Body, separator: str
 class _Sorter:
     """Passes the rows of data to the sheet, and sets the others aside."""
 
-    def __init__(self, sheet: Sheet, body: Body, header: Row, first_line: int, one_table: bool) -> None:
-        self.sheet, self.body, self.first_line, self.one_table = sheet, body, first_line, one_table
+    def __init__(self, sheet: Sheet, body: Body, header: Row, one_table: bool) -> None:
+        self.sheet, self.body, self.first_line, self.one_table = sheet, body, sheet.first_line, one_table
         self.full_width = len(sheet.names)
         self.width = min(max(len(trimmed(sheet.header)), body.width), self.full_width)  # less the blank columns
         self.header = [tidy(cell) for cell in trimmed(header)]
@@ -190,14 +190,13 @@ class _Sorter:
         return row + [""] * (self.full_width - len(row))
 
     def without_ending(self, batch: Batch) -> Batch:
-        """Set aside the footnotes and totals that follow the last plain row of data."""
+        """Set aside the footnotes that follow the last plain row of data."""
         rows, lines = batch
         while rows and not (rows[-1] if self.width == 1 else trimmed(rows[-1])):
             rows.pop()
         end = len(rows)
-        while end and (self._footnote_signs(rows[end - 1]) or has_summary_label(rows[end - 1])):
+        while end and self._footnote_signs(rows[end - 1]):
             end -= 1
-        summaries = closing_summaries(rows, end)
         if not end:
             return Batch(rows, lines[: len(rows)])
         kept, apart = list(range(end)), False
@@ -205,8 +204,6 @@ class _Sorter:
             if not trimmed(rows[i]):
                 apart = self.width > 1
                 kept.append(i)
-            elif i in summaries:
-                self.sheet.set_aside(rows[i], lines[i], "a row of totals")
             elif self._footnote_signs(rows[i]) + apart >= 2:
                 self.sheet.set_aside(rows[i], lines[i], "text below the table")
                 apart = True

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from ..errors import quote
-from .cells import plain
+from ..errors import UsageError, quote, suggestion
+from .cells import plain, tidy
 from .columns import Column
 from .formats import typed_value
 
@@ -21,9 +21,9 @@ def sorted_levels(column: Column) -> list[str]:
 
 def merged_spellings(column: Column) -> Column:
     """Make one level of labels that differ only in case, or that are the same number."""
-    keys, known = _keys(column), set(column.each_known()) if 1 in column.gaps else None
-    if len(set(keys.values())) == len(keys) or len({keys[label] for label in known or keys}) == 1 < len(known or keys):
-        return column  # with one level left, as for AA, Aa and aa, the case must be what matters
+    keys = _keys(column)
+    if len(set(keys.values())) in (len(keys), 1):
+        return column  # with one level left, as for A and a, the case must be what matters
     spellings: dict[object, list[str]] = {}
     for label, _ in Counter(column.values).most_common():
         spellings.setdefault(keys[label], []).append(label)
@@ -32,7 +32,7 @@ def merged_spellings(column: Column) -> Column:
     ]
     usual = {label: spellings[key][0] for label, key in keys.items()}
     column = column._replace(values=list(map(usual.__getitem__, column.values)))
-    return column.noting("Merged other spellings of a label", merged)
+    return column.noting("Merged other spellings of a label", merged, "--categorical takes a column as it is written.")
 
 
 def _keys(column: Column) -> dict[str, tuple[int, Any]]:
@@ -49,8 +49,13 @@ def _keys(column: Column) -> dict[str, tuple[int, Any]]:
 
 
 def _letters(label: str) -> str:
-    """Return a label without what varies in typing it: case, full-width forms and a closing full stop."""
+    """Return a label without what varies in typing it: case, full-width forms and a closing full stop.
+
+    In a genotype, such as Bb or AaBb, the case is the meaning. It is kept behind the letters, where it sorts last.
+    """
     letters = plain(label).casefold()
+    if letters.isalpha() and letters[::2] == letters[1::2]:
+        return f"{letters}\0{label}"
     return letters[:-1] if letters.endswith(".") and letters[-2:-1].isalpha() else letters
 
 
@@ -65,3 +70,12 @@ def matching_level(label: str, levels: Sequence[str], decimal: str) -> str | Non
         if _letters(level) == letters or (value is not None and typed_value(level, decimal) == value)
     ]
     return alike[0] if len(alike) == 1 else None
+
+
+def named_level(label: str, column: Column) -> str:
+    """Return the level that an option names. One that no row has is a slip, which would otherwise match nothing."""
+    levels = sorted(set(column.values))
+    level = matching_level(tidy(label), levels, column.format.decimal)
+    if level is None:
+        raise UsageError(f"{quote(column.name)} has no level {quote(label)}. {suggestion(label, levels)}")
+    return level

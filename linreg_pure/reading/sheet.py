@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from array import array
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, Union
@@ -72,22 +71,14 @@ class Places(NamedTuple):
 class Sheet:
     def __init__(self, header: Row, separator: str = ",", place: str = "line", has_header: bool = True) -> None:
         self.header, self.separator, self.has_header = header, separator, has_header
-        self.names = [tidy(cell) or f"column{j}" for j, cell in enumerate(header, 1)]
+        self.names = _distinct(tidy(cell) or f"column{j}" for j, cell in enumerate(header, 1))
         self.columns: list[Any] = [Text() for _ in header]
         self.lines = array("q")
         self.places = Places(place, self.lines)
         self.aside: dict[int, Row] = {}  # rows below the header that are not data, by line
+        self.first_line = 1
         self.has_byte_order_mark = False
         self.notes = Notes()
-
-    def keys(self) -> list[str]:
-        """Return a different key for each column. A name that comes again gets a number."""
-        seen: Counter[str] = Counter()
-        keys = []
-        for name in self.names:
-            seen[name] += 1
-            keys.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-        return keys
 
     def add(self, chunks: Iterable[str], lines: Sequence[int]) -> None:
         for column, chunk in zip(self.columns, chunks):
@@ -103,10 +94,26 @@ class Sheet:
         removed: dict[int, Row] = {row: [] for row in sorted(rows)}
         for j, column in enumerate(self.columns):
             cells = list(column.cells())
-            for row, own in removed.items():
-                own.append(cells[row])
+            for row, its_cells in removed.items():
+                its_cells.append(cells[row])
             self.columns[j] = text_of([cell for row, cell in enumerate(cells) if row not in removed])
-        for row, own in removed.items():
-            self.set_aside(own, self.lines[row], what)
+        for row, its_cells in removed.items():
+            self.set_aside(its_cells, self.lines[row], what)
         for row in reversed(removed):
             del self.lines[row]
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    """Return the names with a number after each that comes again.
+
+    >>> _distinct(["a", "b", "a"])
+    ['a', 'b', 'a (2)']
+    """
+    times: dict[str, int] = {}
+    for name in names:
+        numbered = name
+        while numbered in times:
+            times[name] += 1
+            numbered = f"{name} ({times[name]})"
+        times[numbered] = 1
+    return list(times)

@@ -13,14 +13,16 @@ from ..errors import RegressionError, UsageError, printable, quote
 from ..notes import Notes
 from ..tuples import NamedTuple
 from .cells import tidy
-from .formats import EMPTY, LABEL, Format
+from .codes import without_gap_codes
+from .formats import EMPTY, LABEL, NUMBER, Format
 from .kinds import typed_columns
 from .layout import Purpose, read_sheet
 from .records import SAVE_AS_CSV, blocks_of_lines, long_cells_allowed
 from .separator import split_lines
-from .sheet import Sheet
-from .table import Table
-from .totals import rows_of_sums
+from .sheet import Sheet, Text
+from .survey import mark_to_write
+from .table import Table, find_all
+from .totals import rows_of_totals
 
 EVERY_LINE = range(1, sys.maxsize)
 
@@ -38,32 +40,42 @@ class Reading(NamedTuple):
     date_order: str = ""
     na: Sequence[str] = ()
     not_na: Sequence[str] = ()
+    multiply: bool | None = None
+    categorical: Sequence[str] = ()
 
 
 def is_file(source: Source) -> bool:
     return isinstance(source, (str, os.PathLike)) or hasattr(source, "readline")
 
 
-def load_table(source: Source, options: Reading, notes: Notes, unused: int | None = None, digest: Any = None) -> Table:
+def read_table(source: Source, options: Reading, notes: Notes, unused: int | None = None, digest: Any = None) -> Table:
     sheet = load_sheet(source, options, Purpose(unused), digest)
-    table = _typed(sheet, options)
-    if is_file(source) and (totals := rows_of_sums(table)):
+    table = typed_table(sheet, options)
+    if is_file(source) and options.lines == EVERY_LINE and (totals := rows_of_totals(table, sheet.first_line)):
         sheet.remove(totals, "a row of totals")
-        table = _typed(sheet, options)
+        table = typed_table(sheet, options)
     notes.extend(sheet.notes)
     return table
 
 
-def _typed(sheet: Sheet, options: Reading) -> Table:
-    given = Format(LABEL, options.decimal, date_order=options.date_order, gaps=options.na)
-    keys = sheet.keys()
-    unnamed = {key for key, cell in zip(keys, sheet.header) if not tidy(cell)}
-    typed = zip(keys, typed_columns(sheet, given, options.not_na))
-    columns = {key: column for key, column in typed if column.kind != EMPTY or key not in unnamed}
+def typed_table(sheet: Sheet, options: Reading) -> Table:
+    given = Format(LABEL, options.decimal, date_order=options.date_order, gaps=options.na, kept=options.not_na)
+    cells, columns = dict(zip(sheet.names, sheet.columns)), {}
+    unnamed = {name for name, cell in zip(sheet.names, sheet.header) if not tidy(cell)}
+    typed = typed_columns(sheet, given, options.multiply, find_all(options.categorical, sheet.names))
+    for column, cell in zip(typed, sheet.header):
+        if tidy(cell) not in ("", column.name):
+            column = column.noting("Numbered a column that has the name of an earlier one", [column.name])
+        if column.kind != EMPTY or column.name not in unnamed:
+            columns[column.name] = column
     if not columns or not sheet.places.numbers:
         raise RegressionError("Every cell of the table is empty.")
-    cells = dict(zip(keys, sheet.columns))
-    return Table(columns, sheet.places, range(len(sheet.places.numbers)), cells, unnamed if sheet.has_header else ())
+    columns |= without_gap_codes(
+        {name: column for name, column in columns.items() if column.kind == NUMBER and isinstance(cells[name], Text)}
+    )
+    dialect = sheet.separator, mark_to_write((column.format for column in columns.values()), sheet.separator)
+    rows = range(len(sheet.places.numbers))
+    return Table(columns, sheet.places, rows, cells, unnamed if sheet.has_header else (), dialect)
 
 
 def load_sheet(source: Source, options: Reading, purpose: Purpose, digest: Any = None) -> Sheet:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
-from ..errors import RegressionError, UsageError, quote, shell_word, suggestion
+from ..errors import RegressionError, UsageError, quote, suggestion
 from ..exact.scaled import picked, remover
 from ..tuples import NamedTuple
 from .cells import tidy
@@ -22,6 +23,8 @@ class Table(NamedTuple):
     rows: Sequence[int]  # which of those are still here
     cells: dict[str, Cells]  # each column as it was written, in case it is wanted as another kind
     unnamed: Collection[str] = ()  # the columns whose header cell is blank
+    dialect: tuple[str, str] = (",", ".")  # the separator and the decimal mark that the file's owner expects
+    repeats: Sequence[int] = ()  # the rows, as they were read, that equal an earlier one in every column
 
     @property
     def n(self) -> int:
@@ -32,6 +35,11 @@ class Table(NamedTuple):
 
     def where(self, row: int) -> str:
         return self.places.of(self.rows[row])
+
+    def positions(self, rows: Iterable[int]) -> list[int]:
+        """Return where some of the rows, as they were read, stand now. Those that have gone are left out."""
+        places = ((bisect_left(self.rows, row), row) for row in rows)
+        return [place for place, row in places if place < self.n and self.rows[place] == row]
 
     def take(self, rows: Sequence[int]) -> Table:
         """Return the table with only these rows."""
@@ -47,9 +55,6 @@ class Table(NamedTuple):
     def usable(self, name: str, kind: str = "") -> Column:
         """Return a column that is about to be used, in its own kind or as labels or numbers."""
         column = self.columns[name]
-        if (twins := [other.name for other in self.columns.values()].count(column.name)) > 1:
-            advice = f"Give each its own name, or add --ignore {shell_word(column.name)}."
-            raise RegressionError(f"{twins} columns are named {quote(column.name)}. {advice}")
         if kind == LABEL and column.kind != LABEL:
             labels = read_column(name, self.cells[name], column.format._replace(kind=LABEL))
             column = self._still_here(merged_spellings(labels))

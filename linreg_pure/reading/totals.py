@@ -1,98 +1,86 @@
-"""Rows of totals, known by their labels or by their sums."""
+"""Rows of totals. A label makes a row a suspect, and only the arithmetic convicts it."""
 
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from ..errors import RegressionError, quote
 from ..exact.scaled import picker
-from .cells import is_blank, tidy
+from .cells import is_number, tidy
 from .columns import Column
 from .formats import EMPTY, NUMBER
-from .records import Row
-from .sheet import Cells, Text, cells_of
+from .sheet import Text, cells_of
 from .table import Table
 
-TOTAL = r"(grand |sub-?)?(totals?|sum|overall|average|avg|mean)( \(.*\))?[:.]?"
-SUMMARY = rf"{TOTAL}|(count|n|min(imum)?|max(imum)?|median|range|var(iance)?|sd|st(an)?d\w*\W*(dev\w*)?)[:.]?"
-RATINGS = {"good", "poor", "high", "low", "excellent"}  # beside these, Average is one more rating
+TOTAL = r"\b(sub)?totals?\b"
+SUMMARY = r"(sum|overall|average|avg|mean|count|n|min(imum)?|max(imum)?|median|range|var(iance)?|sd|st\w*\W*dev\w*)\W*"
 
 
-def _label(row: Row) -> tuple[int, str]:
-    return next(((j, tidy(cell).casefold()) for j, cell in enumerate(row) if not is_blank(cell)), (0, ""))
-
-
-def has_summary_label(row: Row) -> bool:
-    return len(row) > 1 and re.fullmatch(SUMMARY, _label(row)[1]) is not None
-
-
-def closing_summaries(rows: list[Row], start: int) -> set[int]:
-    """Return the rows from `start` on that sum the others up. A label that the data uses too is a category."""
-    found = {}
-    for i in (i for i in range(start, len(rows)) if has_summary_label(rows[i])):
-        j, label = _label(rows[i])
-        used = {tidy(row[j]).casefold() for row in rows[:start] if j < len(row)}
-        if label not in used and not (label == "average" and used & RATINGS):
-            found[i] = label
-    # Min or N may be a name, so such rows go only in the company of a Total or an Average.
-    return set(found) if any(re.fullmatch(TOTAL, label) for label in found.values()) else set()
-
-
-def rows_of_sums(table: Table) -> list[int]:
-    """Return the rows that add up the others: one labelled Total anywhere, and a last one with any label or none."""
+def rows_of_totals(table: Table, first_line: int | None = None) -> list[int]:
+    """Return the rows that only sum up the others. Given the table's first line, ask about a Total that does not."""
     names = [name for name, column in table.columns.items() if column.kind != EMPTY]
-    if not names:
-        return []
     numeric = [column for column in table.columns.values() if column.kind == NUMBER]
-    labelled = next((name for name in names if table.columns[name].kind != NUMBER), names[0])
-    named = sorted({row for name in {names[0], labelled} for row in _rows_labelled_total(table.cells[name])})
-
-    last = table.n - 1
-    others: Sequence[int] = sorted(set(range(table.n)).difference(named)) if named else range(last)
-    # Beside a label that says so, some columns may hold a rate or a year instead of a sum.
-    found = [
-        row for row, above in zip(named, [-1, *named]) if 2 * _share_summed(numeric, row, range(above + 1, row)) >= 1
-    ]
-    found += [
-        row
-        for row, below in zip(named, [*named[1:], table.n])
-        if _share_summed(numeric, row, range(row + 1, below)) == 1
-    ]
-    found += [row for row in {*named[:1], *named[-1:]} if 2 * _share_summed(numeric, row, others) >= 1]
-    # Under any other label, it takes enough rows and columns to rule chance out.
-    is_plain_to_see = table.columns[labelled].kind != NUMBER and len(numeric) > 1 and table.n > 4
-    text = table.cells[labelled]
-    if (
-        isinstance(text, Text)
-        and (is_blank(cells_of(text[-1])[-1]) or is_plain_to_see)
-        and _all_summed(numeric, last, others)
-    ):
-        found.append(last)
-    return sorted(set(found))
-
-
-def _rows_labelled_total(cells: Cells) -> list[int]:
-    if not isinstance(cells, Text) or not any("total" in chunk.lower() for chunk in cells):
+    if not numeric:
         return []
-    return [row for row, cell in enumerate(cells.cells()) if re.search(r"\b(sub)?totals?\b", cell.lower())]
+    labelled = next((name for name in names if table.columns[name].kind != NUMBER), names[0])
+    texts = [text for name in dict.fromkeys([names[0], labelled]) if isinstance(text := table.cells[name], Text)]
+    # Under a label that does not say so, it takes enough rows and columns to rule chance out.
+    is_plain_to_see = len(numeric) > 1 and table.n > 4
+    for text in texts:
+        *above, last = cells_of(text[-1])
+        ends_in_a_label = not is_number(last) and last not in above
+        if ends_in_a_label or any("otal" in chunk or "OTAL" in chunk for chunk in text):
+            labels = list(text.cells())
+            if found := _totals(labels, numeric, ends_in_a_label and is_plain_to_see):
+                return found
+            is_total = re.match(r"(?i)(grand )?totals?\W*($|[:(])", tidy(last)) and labels.count(last) == 1
+            if is_total and first_line and any(not column.gaps[-1] for column in numeric):
+                line = table.line(table.n - 1)
+                raise RegressionError(
+                    f"The row {quote(last)} on line {line} is not the sum of the others. If it is no data, "
+                    f"add --lines {first_line}-{line - 1}; if it is, add --lines {first_line}-{line}."
+                )
+    return []
 
 
-def _share_summed(columns: list[Column], row: int, rows: Sequence[int]) -> float:
-    """Return the share of a row's numbers that are their column's sum or mean, or 0 if none is a sum."""
-    roles = list(_roles(columns, row, rows))
-    return 1 - roles.count("other") / len(roles) if "sum" in roles and len(rows) > 1 else 0
+def _totals(labels: list[str], numeric: list[Column], any_last_row: bool) -> list[int]:
+    times, n = Counter(labels), len(labels)
+    totals = {label for label in times if "otal" in label.lower() and re.search(TOTAL, label.lower())}
+    named = [row for row, label in enumerate(labels) if label in totals] if totals else []
+    end = n  # of the data: a block of summaries may follow, each with a label of its own
+    while end and times[last := labels[end - 1]] == 1 and (last in totals or re.fullmatch(SUMMARY, tidy(last).lower())):
+        end -= 1
+    if not named and end == n:
+        is_summed = any_last_row and times[labels[-1]] == 1 and "other" not in _roles(numeric, n - 1, range(n - 1))
+        return [n - 1] if is_summed and "sum" in _roles(numeric, n - 1, range(n - 1)) else []
+
+    data = sorted(set(range(end)).difference(named))
+    found = {row for row in {*named[:1], *named[-1:], *range(end, n)} if _sums_up(numeric, row, data)}
+    for above, row, below in zip([-1, *named], named, [*named[1:], end]):  # a subtotal is of the rows beside it
+        if _sums_up(numeric, row, range(above + 1, row)) or _sums_up(numeric, row, range(row + 1, below)):
+            found.add(row)
+    if max(found, default=-1) >= end:
+        found.update(range(end, n))
+    proven = Counter(labels[row] for row in found)
+    return sorted(row for row in found if proven[labels[row]] == times[labels[row]])  # or data has that label too
 
 
-def _all_summed(columns: list[Column], row: int, rows: Sequence[int]) -> bool:
-    """Most last rows are data, and their first number shows it."""
-    return "other" not in _roles(columns, row, rows) and _share_summed(columns, row, rows) == 1
+def _sums_up(columns: list[Column], row: int, rows: Sequence[int]) -> bool:
+    """Some columns may hold a rate or a year instead. A mean can be met by chance, so means alone need a majority."""
+    roles = list(_roles(columns, row, rows)) if len(rows) > 1 else []
+    return 2 * roles.count("other") < len(roles) + ("sum" in roles)
 
 
 def _roles(columns: list[Column], row: int, rows: Sequence[int]) -> Iterator[str]:
+    take = picker(rows)
     for column in (column for column in columns if not column.gaps[row]):
-        value, total = column.values[row], sum(picker(rows)(column.values))
+        value, total, known = column.values[row], sum(take(column.values)), take(column.gaps).count(0)
+        # A mean may be shown to fewer decimals than the data.
+        last_place = max(10**k for k in range(len(str(column.unit.denominator))) if value % 10**k == 0)
         # Cells shown to a few decimals may each be half a unit off the values that were added up.
-        if value and abs(total - value) <= min((column.unit < 1) * len(rows) // 2, abs(value) // 500):
+        if value and abs(total - value) <= min(known // 2 if column.unit < 1 else 0, abs(value) // 500):
             yield "sum"
         else:
-            yield "mean" if 2 * abs(total - value * len(rows)) <= len(rows) else "other"
+            yield "mean" if 2 * abs(total - value * known) <= known * last_place else "other"

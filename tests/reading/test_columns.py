@@ -42,10 +42,7 @@ def with_values(values):
     "values, gaps",
     [
         ([371, 374.5, 376, 379, -99.99, -99.99], 2),
-        ([1, 2, 3, 4, 9999, 9999, -999, -999], 4),
-        ([600, 900, 1500, 2000, -200, -200], 2),
-        ([0, 1, 0, 1, 99, 99], 2),
-        ([10, 20, 30, 54, 99, 99], 2),
+        ([1, 2, 3, 4, -999, -999], 2),
         ([10, 20, 30, 55, 99, 99], 0),
         ([1, 2, 3, 4, 999], 0),
         ([1, 3, 10, 33, 1000, 1000], 0),
@@ -54,8 +51,21 @@ def with_values(values):
         ([0, 20, 99, 99], 0),
     ],
 )
-def test_a_gap_code_repeats_far_from_the_rest(values, gaps):
+def test_only_negative_nines_far_from_the_rest_are_a_gap_on_their_own(values, gaps):
     assert figures(with_values(values))["missing"]["x"] == gaps
+
+
+@pytest.mark.parametrize("rest, code", [([600, 900, 1500, 2000], -200), ([0, 1, 0, 1], 99), ([10, 20, 30, 54], 99)])
+def test_any_other_code_asks_and_either_answer_works(rest, code):
+    text = with_values([*rest, code, code])
+    with pytest.raises(RegressionError, match=f"--na {code}.*--not-na {code}"):
+        figures(text)
+    assert (figures(text, na=code)["rows"]["used"], figures(text, not_na=code)["rows"]["used"]) == (4, 6)
+
+
+def test_a_code_in_three_columns_is_a_gap():
+    rows = [[99 if i % 7 == j else (i * (j + 2)) % 5 for j in range(3)] + [i] for i in range(28)]
+    assert figures(csv_text("a,b,c,y", rows))["missing"] == {"a": 4, "b": 4, "c": 4, "y": 0}
 
 
 def test_a_gap_code_is_a_gap_unless_overruled():

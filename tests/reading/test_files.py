@@ -93,7 +93,6 @@ def test_an_untidy_file_gives_the_clean_result(text):
         ("x;y\n1;120.000 \u20ac\n2;150.000 \u20ac\n", "--decimal"),
         ('g,y\nA,1\n"""",2\nB,3\n"""",5\n', "ditto"),
         ("x,y\n" + BODY + "5,7,late\n6,8,late\n", "--lines 1-5"),
-        ("x,x,y\n1,4,2\n2,1,4\n3,1,3\n4,9,6\n", "named 'x'.*--ignore x"),
         ("d,y\n20-01-05,2\n20-01-12,4\n20-01-19,3\n", "--date-order ymd"),
         ("d,y\nJan-11,2\nJan-12,4\nJan-13,3\nJan-14,6\n", "a day or a year"),
         ("x,y\n1,$2\n2,\u20ac4\n3,$3\n", "currencies"),
@@ -106,7 +105,7 @@ def test_an_untidy_file_gives_the_clean_result(text):
         ("x y z\n1 2 3\n2 4\n3 3 1\n4 1 1\n", "line 3"),
         ("x,y\n" + BODY + "\na,b\n" + BODY, "second table"),
         ("x,y\n1,2\n" + "a" * 1_100_000, "1 MB"),
-        (csv_text("x,y", [(x, 1 + i) for i, x in enumerate([*range(30), "<0.5", "<0.5"])]), "--na '<0.5'"),
+        (csv_text("x,y", [(x, 1 + i) for i, x in enumerate([*range(30), "<0.5", "<0.5"])]), '--na "<0.5"'),
         ("d,y\n01/02/2020,1\n02/03/2020,3\n03/04/2020,2\n", "--date-order"),
         ("x,y\n1.2m,2\n950,4\n3m,3\n2.5m,6\n4m,9\n800,1\n5m,7\n", "mixed"),
         ("x,y\n1 m,2\n200 ms,4\n3 m,3\n400 ms,6\n", "mixed"),
@@ -197,7 +196,7 @@ def test_a_total_is_known_by_most_of_its_sums():
 
 def test_a_column_that_is_not_used_changes_nothing():
     text = 'x,tags,k,k,y\n1.125,"1,2",1,1,2\n2.125,3,1,1,4\n3.125,2,1,1,3\n4.125,inf,1,1,6\n'
-    assert estimates(text, formula="y ~ x")["x"] == estimates(text, ignore="tags,k")["x"] == 1.1
+    assert estimates(text, formula="y ~ x")["x"] == estimates(text, ignore="tags,k,k (2)")["x"] == 1.1
 
 
 def test_the_header_can_be_forced_either_way():
@@ -220,7 +219,7 @@ def test_an_average_rating_in_the_last_row_is_data():
 def test_lines_and_endings_are_right_across_batches():
     rows = [[i, 2 * i + 0.5 * (i > 1500), '"two\nlines"' if i == 7 else "a"] for i in range(3001)]
     rows[2500][0] = "oops"
-    result = figures(csv_text("x,y,note", rows) + "Total,5,\n" + ",,\n" * 2500, features="x")
+    result = figures(csv_text("x,y,note", rows) + "Source: made up\n" + ",,\n" * 2500, features="x")
     assert result["rows"]["read"] == 3001
     assert "'oops' (x, line 2503)" in " ".join(result["notes"])
 
