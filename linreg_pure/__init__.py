@@ -18,7 +18,7 @@ if sys.version_info < (3, 9):  # noqa: UP036
 
 from importlib import import_module
 
-__version__ = "2.0.0"
+__version__ = "3.0.0"
 __all__ = [
     "LinearRegression", "RegressionError", "analyze", "fit_line", "invert", "load", "r_squared", "rmse", "scatter",
 ]  # fmt: skip

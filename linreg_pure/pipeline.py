@@ -13,10 +13,11 @@ from .exact.sums import Sample
 from .notes import Notes
 from .options import Options
 from .prepare.choose import Plan, choose_columns
-from .prepare.clean import CLUSTER, count_gaps, drop_unusable, has_gaps, keep_where, rows_for_estimates, select_columns
-from .prepare.duplicates import remove_duplicates
-from .prepare.encode import Encoding, learn_encoding, narrowed
-from .prepare.split import add_up, split_rows
+from .prepare.clean import CLUSTER, count_gaps, drop_unusable, has_gaps, keep_where, select_columns
+from .prepare.duplicates import Duplicates, judge_duplicates, with_repeats_marked
+from .prepare.encode import Encoding
+from .prepare.estimates import encode_for_estimates
+from .prepare.recipe import Recipe, add_up, prepare_recipe
 from .reading.source import Source, read_table
 from .reading.table import Table
 from .stats import covariance as covariances
@@ -39,10 +40,9 @@ class Run(NamedTuple):
 
     loaded: Table
     gaps: dict[str, int]
-    duplicates_removed: int
+    duplicates: Duplicates
     plan: Plan
-    usable: Table  # the rows of the tutorial's recipe, gaps and all
-    unfilled: Sample  # their X and y
+    usable: Table  # the rows that have a target, gaps and all
     table: Table  # the rows of the estimates
     encoding: Encoding
     sample: Sample
@@ -50,6 +50,7 @@ class Run(NamedTuple):
     residuals: Residuals
     covariance: Covariance | None
     summary: Summary
+    recipe: Recipe
     filled: Filled | None
     holdout: Holdout | None
     notes: Notes
@@ -63,41 +64,36 @@ class Run(NamedTuple):
 def run(source: Source, options: Options, digest: Any = None) -> Run:
     notes = Notes()  # a line for everything that is dropped, filled, merged or guessed
 
-    # Load, count the gaps, and remove duplicates.
+    # Load, count the gaps, and sort the columns into numerical and categorical.
     loaded = read_table(source, options.reading, notes, _unused_columns(options), digest)
     gaps = count_gaps(loaded)
-    unique = remove_duplicates(loaded, options.duplicates, notes)
-    wanted = keep_where(unique, options.where, notes)
-
-    # Sort the columns into numerical and categorical, and drop the rows that lack the target or a category.
+    wanted = with_repeats_marked(keep_where(loaded, options.where, notes))
     plan = choose_columns(wanted, options.choices, notes)
+
+    # No fit uses a row that is proven to be a copy, or one that lacks the target.
+    duplicates = judge_duplicates(wanted, plan, options.duplicates, notes)
+    wanted = wanted.without_repeats() if duplicates.leave_the_estimates else wanted
     usable = drop_unusable(select_columns(wanted, plan, notes), plan, options.missing, notes)
 
-    # Split 60/20/20. Each fit learns its means and levels from its own rows, so that no test row leaks into training.
-    split = split_rows(usable, plan.formula, options.splitting)
-    of_all_rows = learn_encoding(usable, plan.formula)
-    of_training = narrowed(of_all_rows, usable, split.parts[0])
+    # The estimates take the complete rows. The tutorial's recipe takes the unique rows, and splits them 60/20/20.
+    table, encoding, sample = estimates = encode_for_estimates(usable, plan.formula, options.missing, notes)
+    recipe = prepare_recipe(usable, estimates, duplicates, options.splitting)
 
-    # One-hot encode, put the ones in front, and add up X^T X and X^T y, part by part.
-    totals = add_up(usable, split, of_all_rows, of_training)
-
-    # The estimates: w = (X^T X)^-1 X^T y on the complete rows, with their standard errors.
-    table = rows_for_estimates(usable, plan.formula, of_all_rows.size, options.missing, notes)
-    encoding, sample, sums = totals.for_estimates(table, of_all_rows, notes)
-    fit = solve(sums, plan.formula.intercept)
+    # The estimates: w = (X^T X)^-1 X^T y, with their standard errors.
+    fit = solve(add_up(table, encoding, reusing=recipe.subtotal), plan.formula.intercept)
     residuals = Residuals(sample, fit)
     covariance = _covariance(residuals, table, plan, options.robust, notes)
     summary = summarise(fit, covariance, options.level)
-
-    # The tutorial's recipe. Fill the gaps with the mean and solve again: for all the rows, then for the training rows
-    # alone, whose weights give the validation and test RMSE. report/charts.py plots predicted against actual.
-    filled = fit_filled(totals, of_all_rows, fit, notes)
-    holdout = check_holdout(totals, split, of_all_rows, fit, notes)
-
     note_undefined(fit, covariance, summary, len(plan.formula.predictors), notes)
+
+    # The recipe: fill the gaps with the mean, and solve for all its rows, then for the training rows alone.
+    # Those weights give the validation and test RMSE.
+    filled = fit_filled(recipe, fit)
+    holdout = check_holdout(recipe, fit)
+
     done = Run(
-        loaded, gaps, loaded.n - unique.n, plan, usable, totals.unfilled, table, encoding, sample,
-        fit, residuals, covariance, summary, filled, holdout, notes,
+        loaded, gaps, duplicates, plan, usable, table, encoding, sample,
+        fit, residuals, covariance, summary, recipe, filled, holdout, notes,
     )  # fmt: skip
     return _on_request(done, wanted, options)
 
@@ -123,8 +119,6 @@ def _on_request(done: Run, wanted: Table, options: Options) -> Run:
         from .model.requests import answer, read_backwards
 
         model = model_of(done)
-        if model.row_weight and not model.row_weight.columns:
-            notes.add("Intervals for a new row are for a row of weight 1")
         done = done._replace(
             answers=tuple(answer(model, request) for request in options.predict),
             inverses=tuple(read_backwards(model, request) for request in options.inverse),

@@ -11,7 +11,6 @@ from ..api.inputs import input_of
 from ..errors import UsageError, count, printable
 from ..exact.rounding import figure
 from ..files import write_whole
-from ..model.model import WEIGHT_OF_ONE
 from ..model.saved import load
 from ..model.scoring import Scored, score
 from ..options import checked_options, flag
@@ -41,7 +40,7 @@ def score_file(
         yield figures
         return
     yield from [""] if options.output else scored_rows(scored, for_terminal)
-    say(printable(_summary(scored)) + " Intervals are for rows of weight 1." * (model.row_weight == WEIGHT_OF_ONE))
+    say(printable(_summary(scored)))
 
 
 def _summary(scored: Scored) -> str:

@@ -55,10 +55,6 @@ class Scaled(NamedTuple):
         factor = int(self.unit / unit)
         return self.ints if factor == 1 else [value * factor for value in self.ints]
 
-    def followed_by(self, other: Scaled) -> Scaled:
-        unit = common_unit(self.unit, other.unit)
-        return Scaled([*self.in_unit(unit), *other.in_unit(unit)], unit) if other.ints else self
-
     def plus(self, other: Scaled) -> Scaled:
         unit = common_unit(self.unit, other.unit)
         return Scaled(list(map(add, self.in_unit(unit), other.in_unit(unit))), unit)

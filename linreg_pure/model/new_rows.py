@@ -65,6 +65,9 @@ def read_new_rows(model: Model, sheet: Sheet, options: Reading) -> NewRows:
     X, undefined = encode(fill_gaps(ready, encoding.means), encoding, n)
     for factor, rows in undefined.items():
         remarks.refuse(rows, f"{quote(factor.name)} is undefined")
+    for name in model.row_weight.columns if model.row_weight else ():
+        if name not in columns and matching(name, sheet.names):
+            columns[name] = read_new_column(model, sheet, name, options)
     return NewRows(columns, X, remarks)
 
 

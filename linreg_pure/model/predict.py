@@ -14,6 +14,7 @@ from ..exact.design import Design
 from ..exact.rounding import nearest_float, root
 from ..exact.scaled import Scaled
 from ..prepare.evaluate import Columns, evaluate
+from ..stats.covariance import ROBUST
 from ..stats.tails import t_critical
 from ..tuples import NamedTuple
 from .model import Model
@@ -59,7 +60,7 @@ def predict(model: Model, new: NewRows, intervals: bool = True) -> Predictions:
 
     values = X.predict(model.weights).floats(model.zero)
     figures: list[list[Any]] = [list(values)]
-    variances = own_variances(model, columns, X.n)
+    variances, doubt = row_variances(model, columns, X.n)
     for reach in reaches(model, X, [variances, repeat(0)]) if intervals else ():
         figures += [list(map(sub, values, reach)), list(map(add, values, reach))]
     for own in figures[:3]:
@@ -73,8 +74,9 @@ def predict(model: Model, new: NewRows, intervals: bool = True) -> Predictions:
         for own in figures[1:]:
             own[row] = None
     for row in compress(range(X.n), map(not_, variances)):
-        remarks.warn([row], "it has no weight, so there is no interval for a new row")
+        remarks.warn([] if doubt else [row], "it has no weight, so there is no interval for a new row")
         figures[1][row] = figures[2][row] = None
+    remarks.warn(range(X.n) if doubt else [], doubt)
 
     target = model.encoding.formula.target
     originals: list[Interval | None] = [None] * X.n
@@ -96,12 +98,19 @@ def _beyond(numbers: Scaled, limit: Fraction) -> list[int]:
     return [row for row, value in enumerate(numbers.ints) if abs(value) > whole]
 
 
-def own_variances(model: Model, columns: Columns, n: int) -> list[float]:
-    """Return each new row's own variance, in units of s^2: 1 over its weight, or 0 if it has none."""
+def row_variances(model: Model, columns: Columns, n: int) -> tuple[list[float], str]:
+    """Return each new row's variance in units of s^2, which is 1 over its weight, or 0 if it is unknown. And a note."""
+    if not model.covariance:
+        return [1.0] * n, ""
+    if model.covariance.kind == ROBUST:
+        return [0.0] * n, "robust errors do not say how far one row strays, so there is no interval for it"
     if not model.row_weight:
-        return [1.0] * n
+        return [1.0] * n, ""
+    needed = set(model.row_weight.columns)
+    if not needed or not needed <= columns.keys() - model.encoding.levels.keys():
+        return [1.0] * n, "its weight is not given, so the interval is for a weight of 1"
     weights, unknown = evaluate(model.row_weight, columns, n)
-    return [1 / weight if weight > 0 and not gap else 0.0 for weight, gap in zip(weights.floats(), unknown)]
+    return [1 / weight if weight > 0 and not gap else 0.0 for weight, gap in zip(weights.floats(), unknown)], ""
 
 
 def reaches(model: Model, X: Design, own: Sequence[Iterable[float]]) -> list[list[float]]:

@@ -11,9 +11,9 @@ from ..exact.design import INTERCEPT, Design, block_of, block_of_ones
 from ..exact.rounding import to_float
 from ..exact.scaled import from_ratios
 from ..prepare.evaluate import evaluate
-from ..reading.cells import other_mark, read_number
+from ..reading.cells import read_number
 from ..reading.columns import Column
-from ..reading.formats import NUMBER, Format
+from ..reading.formats import NUMBER
 from ..reading.levels import matching_level
 from ..reading.sheet import Sheet
 from ..reading.source import Reading
@@ -24,7 +24,7 @@ from ..tuples import NamedTuple
 from .model import Model
 from .new_rows import read_new_column, read_new_rows
 from .original import Interval, can_undo, undone
-from .predict import Prediction, own_variances, predict, reaches
+from .predict import Prediction, predict, reaches, row_variances
 
 
 class Answer(NamedTuple):
@@ -61,16 +61,17 @@ def answer(model: Model, request: Any) -> Answer:
     formula = model.encoding.formula
     predictors = formula.predictors
     asked = as_record(
-        model, _named_values(request, predictors) if isinstance(request, str) and "=" in request else request
+        model, _named_values(request, list(model.formats)) if isinstance(request, str) and "=" in request else request
     )
     for name in map(str, asked):
         if matching(name, formula.target.columns) and not matching(name, predictors):
             raise UsageError(f"{quote(name)} is the target. To find the x that gives a value of it, use --inverse.")
-    record = {find(str(name), predictors): value for name, value in asked.items() if name != ""}
+    known = [*predictors, *(model.row_weight.columns if model.row_weight else ())]
+    record = {find(str(name), known): value for name, value in asked.items() if name != ""}
     if absent := [quote(name) for name in predictors if name not in record]:
         raise UsageError(f"--predict needs a value for {listing(absent)}. For a number, a blank value takes the mean.")
 
-    lenient, sheet = _as_typed(model, record)
+    lenient, sheet = _as_typed(model, record, "--predict")
     new = read_new_rows(lenient, sheet, Reading())
     [prediction] = predict(model, new).rows()
     if prediction.value is None:
@@ -79,21 +80,27 @@ def answer(model: Model, request: Any) -> Answer:
             for name, levels in model.encoding.levels.items()
             if name in record and not matching_level(str(record[name]), levels, model.formats[name].decimal)
         ]
-        note = prediction.note.replace("and --decimal says which", "so write it without grouping")
-        raise RegressionError(f"--predict has {note}.{''.join(advice[:1])}")
-    return Answer(", ".join(f"{name} = {record[name]}" for name in predictors), new.X.row(0), prediction)
+        raise RegressionError(f"--predict has {prediction.note}.{''.join(advice[:1])}")
+    return Answer(
+        ", ".join(f"{name} = {record[name]}" for name in dict.fromkeys(known) if name in record),
+        new.X.row(0),
+        prediction,
+    )
 
 
-def _as_typed(model: Model, record: Mapping[str, Any]) -> tuple[Model, Sheet]:
-    """A typed number may leave out its unit, and may use the other decimal mark where that leaves no doubt."""
-
-    def lenient(format: Format, value: Any) -> Format:
-        decimal = format.decimal or "."
-        if isinstance(value, str) and not read_number(value, decimal):
-            decimal = other_mark(decimal)
-        return format._replace(decimal=decimal, units=(*format.units, "")) if format.kind == NUMBER else format
-
-    formats = {name: lenient(model.formats[name], value) for name, value in record.items()}
+def _as_typed(model: Model, record: Mapping[str, Any], option: str) -> tuple[Model, Sheet]:
+    """A typed number may leave out its unit, and may have a decimal point where that leaves no doubt."""
+    formats = dict(model.formats)
+    for name, value in record.items():
+        format = formats[name]
+        if format.kind == NUMBER and isinstance(value, str):
+            has_comma = format.decimal == "," and read_number(value, ",")
+            if "," in value and not has_comma and not (format.grouped and read_number(value, ".")):
+                raise UsageError(
+                    f"{option} takes one number for {quote(name)}, with a point for decimals and no comma, "
+                    f"not {quote(value)}. For several, give {option} again."
+                )
+            formats[name] = format._replace(decimal="," if has_comma else ".", units=(*format.units, ""))
     return model._replace(formats=formats), sheet_of_values([record or {"": ""}])
 
 
@@ -139,20 +146,21 @@ def read_backwards(model: Model, request: Any) -> Inverse:
     if value is None:
         raise RegressionError(f"No value of {quote(name)} gives {quote(str(request))}.")
     X, at = Design([block_of_ones(1), block_of(factor.name, from_ratios([x]))]), from_ratios([value])
-    own = own_variances(model, {name: Column(name, model.formats[name], at.ints, bytes(1), at.unit)}, 1)
-    widths = [to_float(reach / abs(to_float(m))) for [reach] in reaches(model, X, [own]) if own[0]]
+    variances, doubt = row_variances(model, {name: Column(name, model.formats[name], at.ints, bytes(1), at.unit)}, 1)
+    widths = [to_float(reach / abs(to_float(m))) for [reach] in reaches(model, X, [variances]) if variances[0]]
     found = undone(factor, to_float(x), *(to_float(x + sign * Fraction(width)) for width in widths for sign in (-1, 1)))
 
     low, high = model.ranges[name]
-    doubts = ["this is outside the range that was fitted"] * (not float(low) <= value <= float(high))
-    if model.covariance and found.low is None:
+    doubts = [doubt] if doubt else []
+    if not float(low) <= value <= float(high):
+        doubts.append("this is outside the range that was fitted")
+    if model.covariance and found.low is None and not doubt:
         doubts.append("there is no interval, since a weight or a transform is undefined near here")
-    if model.covariance:
+    if model.covariance and found.low is not None:
         # The interval is an approximation, which is good while the slope's own interval is within about a third of it.
         reach = Fraction(t_critical(model.covariance.df, model.level))
-        doubts += ["the slope is so uncertain that the true interval is wider"] * (
-            10 * reach**2 * model.covariance.matrix.entry(factor.name, factor.name) > m * m
-        )
+        if 10 * reach**2 * model.covariance.matrix.entry(factor.name, factor.name) > m * m:
+            doubts.append("the slope is so uncertain that the true interval is wider")
     return Inverse(f"{formula.target.columns[0]} = {request}", found, "; ".join(doubts))
 
 
@@ -167,7 +175,7 @@ def _typed_target(model: Model, request: Any) -> Fraction:
         if isinstance(request, str) and matching(request.partition("=")[0], [name])
         else request
     )
-    column = read_new_column(*_as_typed(model, {name: value}), name, Reading())
+    column = read_new_column(*_as_typed(model, {name: value}, "--inverse"), name, Reading())
     numbers, unknown = evaluate(target, {name: column}, 1)
     if 1 in unknown:
         needs = "a number" if 1 in column.gaps else f"a value for which {target.name} is defined"

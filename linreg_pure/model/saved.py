@@ -21,7 +21,7 @@ from ..reading.dates import ORDERS
 from ..reading.formats import DATE, LABEL, NUMBER, Format, typed_value
 from ..reading.sheet import Sheet
 from ..reading.source import Reading
-from ..stats.covariance import Covariance
+from ..stats.covariance import CLASSICAL, CLUSTERED, ROBUST, Covariance
 from .model import Alias, Model
 from .new_rows import read_new_rows
 
@@ -70,7 +70,9 @@ def load(path: Path) -> Model:
             raise RegressionError(
                 f"{name} is in format version {data['version']}, from a newer linreg_pure. Upgrade to read it."
             )
-        return _checked(_from_json(_from_version_1(data) if data["version"] == 1 else data))
+        for upgrade in (_from_version_1, _from_version_2)[data["version"] - 1 :]:
+            data = upgrade(data)
+        return _checked(_from_json(data))
     except OSError as error:
         raise RegressionError(f"Cannot read {name}: {error.strerror or error}.") from None
     except RegressionError:
@@ -99,6 +101,7 @@ def _to_json(model: Model) -> dict[str, Any]:
         "row_weight": model.row_weight and _tree(model.row_weight),
         "level": str(model.level),
         "df": covariance.df if covariance else 0,
+        "errors": covariance.kind if covariance else CLASSICAL,
         "variance": None if model.variance is None else text(model.variance),
         "digits": model.digits,
         "zero": text(model.zero),
@@ -145,11 +148,25 @@ def _from_version_1(data: dict[str, Any]) -> dict[str, Any]:
     }
 
 
+def _from_version_2(data: dict[str, Any]) -> dict[str, Any]:
+    """Version 2 did not record the kind of its errors, and gave C(x > 3) the levels 0 and 1."""
+    factors = (_expression(tree) for term in data["terms"] for tree in term)
+    text = json.dumps(data)
+    conditions = [factor.name for factor in factors if factor.is_condition and factor.name in data["categorical"]]
+    truth = {"0": "FALSE", "1": "TRUE"}
+    for name in conditions:
+        for old, new in truth.items():
+            text = re.sub(rf'(?<=[":]{re.escape(json.dumps(name)[1:-1])}=){old}(?=[":])', new, text)
+    levels = {name: [truth[level] for level in data["categorical"][name]] for name in conditions}
+    return {**json.loads(text), "categorical": {**data["categorical"], **levels}, "errors": CLASSICAL}
+
+
 def _from_json(data: dict[str, Any]) -> Model:
     digits, df = _of(int, data["digits"]), _of(int, data["df"])
     weights = {_of(str, term): _number(weight) for term, weight in data["coefficients"]}
     rows = [list(map(_decimal, row.split())) for row in data["covariance"]]
     _require(17 <= digits <= MOST_DIGITS and (not rows or (0 < df < 10**15 and _number(data["variance"]) >= 0)))
+    _require(data["errors"] in (CLASSICAL, ROBUST, CLUSTERED))
     _require(not rows or {len(rows), *map(len, rows)} == {len(weights)})
 
     levels = {name: [_of(str, level) for level in own] for name, own in data["categorical"].items()}
@@ -167,7 +184,7 @@ def _from_json(data: dict[str, Any]) -> Model:
             term: Alias({name: _number(r) for name, r in own["weights"].items()}, _number(own["tolerance"]))
             for term, own in data["aliases"].items()
         },
-        covariance=Covariance(from_decimals(list(weights), rows, digits), df) if rows else None,
+        covariance=Covariance(from_decimals(list(weights), rows, digits), df, data["errors"]) if rows else None,
         variance=None if data["variance"] is None else _number(data["variance"]),
         row_weight=None if data["row_weight"] is None else _expression(data["row_weight"]),
         level=_fraction(data["level"]),
@@ -180,7 +197,7 @@ def _checked(model: Model) -> Model:
     """Make sure that the parts fit together, so that a damaged file cannot give a wrong prediction."""
     formula, _, means, levels = model.encoding
     _require(all(levels.values()) and 1 < model.level < 100 and set(formula.target.columns) <= set(model.formats))
-    _require(not model.row_weight or set(model.row_weight.columns) <= set(means))
+    _require(not model.row_weight or set(model.row_weight.columns) <= set(model.formats))
     check_size(model.encoding.size)
     no_rows = Sheet(formula.predictors)
     for factor in formula.factors:

@@ -23,6 +23,14 @@ AS_NUMBER = "To use one, name it in --features with the other predictors."
 AS_CATEGORY = "--categorical gives each of its values a term."
 
 
+class Skip(NamedTuple):
+    """Why a column would mislead as a predictor."""
+
+    reason: str
+    advice: str = ""  # how to use it all the same, if it can be used
+    is_a_name: bool = False  # as an id, a name or a timestamp is
+
+
 class Choices(NamedTuple):
     """The options that say what the model is."""
 
@@ -62,7 +70,7 @@ def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "
 
         weights = parse_expression(options.weights, names, "--weights")
     in_weights = weights.columns if weights else []
-    skipped: dict[str, tuple[str, str]] = {}
+    skipped: dict[str, Skip] = {}
 
     def others(target: Expression) -> list[str]:
         candidates = [
@@ -74,7 +82,7 @@ def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "
         # A column that gives the weights is no predictor, unless it is the only one, as x is for 1/x^2.
         rest = [name for name in usable if name not in in_weights]
         if weights and weights.arguments and rest:
-            skipped.update((name, ("used for the weights", AS_NUMBER)) for name in usable if name in in_weights)
+            skipped.update((name, Skip("used for the weights", AS_NUMBER)) for name in usable if name in in_weights)
         return rest or (usable if weights and weights.arguments else [])
 
     other_targets = None
@@ -106,10 +114,11 @@ def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "
     )
 
     used = {*formula.predictors, *formula.target.columns}
-    reasons = {name: reason for name, (reason, _) in skipped.items() if name not in used}
-    _check(formula, options, reasons)
-    for name, reason in reasons.items():
-        notes.add(f"Skipped ({reason})", [name], skipped[name][1])
+    skipped = {name: skip for name, skip in skipped.items() if name not in used}
+    _check(formula, options, skipped)
+    for name, skip in skipped.items():
+        notes.add(f"Skipped ({skip.reason})", [name], skip.advice)
+    reasons = {name: skip.reason for name, skip in skipped.items()}
     if overruled := [name for name in ignored if name in formula.predictors]:
         notes.add("Used in spite of --ignore, since the formula names it", overruled)
     _note_row_counters(table, formula, notes)
@@ -117,7 +126,7 @@ def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "
     return Plan(formula, weights, cluster, reasons, other_targets)
 
 
-def _check(formula: Formula, options: Choices, skipped: dict[str, str]) -> None:
+def _check(formula: Formula, options: Choices, skipped: dict[str, Skip]) -> None:
     targets = formula.target.columns
     check_size(len(formula.terms))
     categories = [name for name in targets if name in formula.references]
@@ -126,11 +135,10 @@ def _check(formula: Formula, options: Choices, skipped: dict[str, str]) -> None:
             f"{quote((categories or targets)[0])} is in the target, so it cannot also be a predictor or a category."
         )
     if not formula.terms and (options.formula is None or skipped or not formula.intercept):
-        reasons = listing([f"{quote(name)} ({reason})" for name, reason in skipped.items()], 4)
+        reasons = listing([f"{quote(name)} ({skip.reason})" for name, skip in skipped.items()], 4)
         advice = f" Skipped {reasons}." if skipped else ""
-        advice += " Name a column in --features to use it anyway." * bool(
-            {"an id", "dates or times", "codes with leading zeros"} & {*skipped.values()}
-        )
+        if any(skip.advice == AS_NUMBER for skip in skipped.values()):
+            advice += " Name a column in --features to use it anyway."
         raise RegressionError(f"No usable column is left to predict {quote(formula.target.name)} from.{advice}")
 
 
@@ -151,9 +159,7 @@ def _guess_target(table: Table, named: Collection[str | None], given: Collection
     return target, [name for name in candidates if name != target]
 
 
-def _usable(
-    table: Table, candidates: list[str], asked: Collection[str], skipped: dict[str, tuple[str, str]]
-) -> list[str]:
+def _usable(table: Table, candidates: list[str], asked: Collection[str], skipped: dict[str, Skip]) -> list[str]:
     if table.n == 1:
         check_size(len(candidates) + 1, 1)
     skipped.update(
@@ -163,59 +169,63 @@ def _usable(
     return [name for name in candidates if name not in skipped] or (dates if len(dates) == 1 else [])
 
 
-def reason_to_skip(table: Table, name: str) -> tuple[str, str] | None:
-    """Say why a column would mislead as a predictor, and how to use it all the same, if it can be used."""
-    own = table.columns[name]
-    known = own.gaps.count(0)
-    if not known and not own.problem:
-        return "empty", ""
+def reason_to_skip(table: Table, name: str) -> Skip | None:
+    column = table.columns[name]
+    known = column.gaps.count(0)
+    if not known and not column.problem:
+        return Skip("empty")
     if name in table.unnamed and 2 * known < table.n:
-        return "unnamed and mostly empty", AS_NUMBER
-    if own.kind == NUMBER and _is_id(table, own):
-        return "an id", AS_NUMBER if is_nearly_unique(own) else AS_CATEGORY
-    if own.problem:
+        return Skip("unnamed and mostly empty", AS_NUMBER)
+    if column.kind == NUMBER and _is_id(table, name):
+        return Skip("an id", AS_NUMBER if is_nearly_unique(column) else AS_CATEGORY, is_a_name=True)
+    if column.problem:
         return None
-    # Many gaps in a category are a level of their own, as in a column of "yes" and blanks.
-    first = next(own.each_known())
-    if all(value == first for value in own.each_known()) and (own.kind != LABEL or 10 * known >= 9 * table.n):
-        return "constant", ""
-    if own.kind in (DATE, TIME):
-        return "dates or times", AS_NUMBER if own.kind == DATE else "" if is_nearly_unique(own) else AS_CATEGORY
-    return _reason_to_skip_labels(own, table.n) if own.kind == LABEL else None
+    # Beside a single label, the gaps are the other level. One gap alone is too little to make a level of.
+    first = next(column.each_known())
+    if all(value == first for value in column.each_known()) and (column.kind != LABEL or known >= table.n - 1):
+        return Skip("constant")
+    if column.kind in (DATE, TIME):
+        advice = AS_NUMBER if column.kind == DATE else "" if is_nearly_unique(column) else AS_CATEGORY
+        return Skip("dates or times", advice, is_a_name=True)
+    return _reason_to_skip_labels(column, table.n) if column.kind == LABEL else None
 
 
-def _reason_to_skip_labels(own: Column, n: int) -> tuple[str, str] | None:
-    labels = own.known()
+def names_its_rows(table: Table, name: str) -> bool:
+    skip = reason_to_skip(table, name)
+    return skip is not None and skip.is_a_name
+
+
+def _reason_to_skip_labels(column: Column, n: int) -> Skip | None:
+    labels = column.known()
     times = Counter(labels)
     if len(times) <= MOST_LEVELS and 2 * list(times.values()).count(1) <= n:
         return None
     text = next(filter(is_text, labels), "")
     if not text and any(label.startswith("0") for label in times):
-        return "codes with leading zeros", AS_NUMBER if is_nearly_unique(own) else AS_CATEGORY
+        return Skip("codes with leading zeros", AS_NUMBER if is_nearly_unique(column) else AS_CATEGORY, is_a_name=True)
     if text and 2 * sum(map(is_number, labels[:100])) > len(labels[:100]):
-        return f"numbers mixed with text such as {quote(text)}", "--na makes a gap of such a cell."
+        return Skip(f"numbers mixed with text such as {quote(text)}", "--na makes a gap of such a cell.")
     if text and all(label[0].isdigit() for label in times):
-        return "numbers in mixed units or forms", "Write them one way to use them."
-    return "free text", "" if is_nearly_unique(own) or len(times) > MAX_TERMS else AS_CATEGORY
+        return Skip("numbers in mixed units or forms", "Write them one way to use them.")
+    return Skip("free text", "" if is_nearly_unique(column) or len(times) > MAX_TERMS else AS_CATEGORY, is_a_name=True)
 
 
-def is_nearly_unique(own: Column) -> bool:
-    return 5 * len(set(own.values)) > 4 * len(own.values)
+def is_nearly_unique(column: Column) -> bool:
+    return 5 * len(set(column.values)) > 4 * len(column.values)
 
 
-def _is_id(table: Table, own: Column) -> bool:
+def _is_id(table: Table, name: str) -> bool:
     """Values alone never make an id, since x = 1, 2, 3 is a fine predictor. The name must say so too."""
-    if re.fullmatch(ID_NAME, own.name):
-        return _are_whole(own)
-    if own.name in table.unnamed or re.fullmatch(r"(?i)unnamed: \d+", own.name):
-        return 10 * len(set(own.each_known())) >= 9 * own.gaps.count(0) and _are_whole(own)
-    is_leading = own.name == next(iter(table.columns))
-    is_counter = re.fullmatch(COUNTER_NAME, re.sub(r"[ ._#-]", "", own.name.lower())) is not None
-    return is_leading and is_counter and own.unit == 1 and all(map(lt, own.values, own.values[1:]))
-
-
-def _are_whole(own: Column) -> bool:
-    return own.unit == 1 or not any(value % own.unit.denominator for value in own.values)
+    is_unnamed = name in table.unnamed or re.fullmatch(r"(?i)unnamed: \d+", name)
+    is_counter = name == next(iter(table.columns)) and re.fullmatch(COUNTER_NAME, re.sub(r"[ ._#-]", "", name.lower()))
+    if not (is_unnamed or is_counter or re.fullmatch(ID_NAME, name)):
+        return False
+    column = table.without_repeats().columns[name]
+    if column.unit != 1 and any(value % column.unit.denominator for value in column.values):
+        return False
+    if is_unnamed:
+        return 10 * len(set(column.each_known())) >= 9 * column.gaps.count(0)
+    return not is_counter or all(map(lt, column.values, column.values[1:]))
 
 
 def _note_row_counters(table: Table, formula: Formula, notes: Notes) -> None:

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..errors import RegressionError, UsageError, count, listing, printable, quote, shell_word
+from ..errors import RegressionError, UsageError, check_size, count, printable, quote, shell_word
 from ..exact.sums import Y
 from ..notes import Notes
 from ..reading.cells import is_text
 from ..reading.columns import Column, either, rows_marked
 from ..reading.formats import EMPTY, LABEL, NUMBER, TIME, Format
+from ..reading.levels import named_level, sorted_levels
 from ..reading.table import Table
 from ..textbook import cleaning
+from . import terms
 from .choose import Plan, is_nearly_unique
 from .evaluate import as_category, check_labels, evaluate, undefined_rows
-from .terms import COMPARISONS, Expression, Formula
+from .terms import Expression, Formula
 
 # A cleaned table holds the row weights, the clusters and y (under the name Y) as more columns.
 # The leading space keeps these names apart from those of a file, which never have one.
@@ -33,7 +35,7 @@ def keep_where(table: Table, condition: str | None, notes: Notes) -> Table:
     from .parser import parse_expression
 
     expression = parse_expression(condition, table.columns, "--where")
-    if expression.operation not in (*COMPARISONS, "&", "|", "!", "is.na"):
+    if not expression.is_condition:
         raise UsageError(f'--where needs a condition such as "age >= 30", and {quote(expression.name)} is not one.')
     outcome = evaluate(expression, _inputs(table, expression, notes), table.n)
     kept = [
@@ -60,19 +62,40 @@ def select_columns(table: Table, plan: Plan, notes: Notes) -> Table:
     formula = plan.formula
     used = {name: _predictor(table, name, name in formula.references) for name in formula.predictors}
     used.update((name, _numerical(table, name, "The target")) for name in formula.target.columns)
-    for column in used.values():
-        notes.extend(column.notes)
     for factor in formula.factors:
         check_labels(factor, used)
     for factor in formula.derived_categories:
         _column_of(factor, table._replace(columns=used))  # refuses an undefined value
         used[factor.name] = as_category(factor, used, table.n)
+    for factor in formula.factors:
+        if factor.name in used and used[factor.name].kind == LABEL:
+            column = used[factor.name] if factor.arguments else _with_ticks(used[factor.name])
+            used[factor.name] = _with_levels(column, formula.references.get(factor.name))
+    for column in used.values():
+        notes.extend(column.notes)
     if plan.weights:
         inputs = table._replace(columns=_inputs(table, plan.weights, notes))
-        used[ROW_WEIGHT] = _column_of(plan.weights, inputs)
+        used = {**inputs.columns, **used, ROW_WEIGHT: _column_of(plan.weights, inputs)}
     if plan.cluster:
         used[CLUSTER] = table.usable(plan.cluster, LABEL)
     return table._replace(columns=used, cells={})
+
+
+def _with_ticks(column: Column) -> Column:
+    """Beside a single label, as in a column of ticks, a gap can only be the other level."""
+    if 1 not in column.gaps or len(set(column.each_known())) != 1:
+        return column
+    blank = column.values[column.gaps.index(1)]
+    labels = [blank if gap else label for label, gap in zip(column.values, column.gaps)]
+    column = column._replace(values=labels, gaps=bytes(len(labels)))
+    return column.noting("Took a gap for the other level of a category that has only one label", [column.name])
+
+
+def _with_levels(column: Column, reference: str | None) -> Column:
+    """Settle the order of a category's levels, once for every fit."""
+    check_size(len(set(column.values)) - 1)
+    first = [] if reference is None else [named_level(reference, column)]
+    return column._replace(levels=list(dict.fromkeys(first + sorted_levels(column))))
 
 
 def _predictor(table: Table, name: str, as_labels: bool) -> Column:
@@ -123,7 +146,7 @@ def require_defined(expression: Expression, undefined: Sequence[int], table: Tab
 
 
 def drop_unusable(table: Table, plan: Plan, policy: str, notes: Notes) -> Table:
-    """Drop the rows that lack a target or a weight, and those that lack a category if they are few. Then add y."""
+    """Drop the rows that no fit can use: those that lack the target, a weight or a cluster. Then add y."""
     formula = plan.formula
     if plan.weights:
         weights = table.columns[ROW_WEIGHT]
@@ -138,40 +161,24 @@ def drop_unusable(table: Table, plan: Plan, policy: str, notes: Notes) -> Table:
 
     if policy == "drop":
         table = _dropped(table, rows_with_gaps(table, formula.predictors), "with a gap", notes)
-    factors = [factor.name for factor in formula.factors]
-    gappy = [name for name, own in table.columns.items() if own.kind == LABEL and 1 in own.gaps]
-    # A gap can be a level only of a plain category: there is no such month, and no answer to a comparison.
-    plain = [name for name in gappy if name in factors and name in formula.predictors]
-    for name in (name for name in gappy if name not in plain):
-        table = _dropped(table, rows_with_gaps(table, [name]), f"with no {name}", notes)
-    table = _drop_or_keep_as_levels(table, plain, notes)
-
-    _refuse_unique_labels(table, formula)
     return table._replace(columns={**table.columns, Y: _column_of(formula.target, table)})
 
 
-def _drop_or_keep_as_levels(table: Table, categories: list[str], notes: Notes) -> Table:
-    def is_cheap(names: list[str]) -> bool:
-        return 10 * len(rows_with_gaps(table, names)) <= table.n
-
-    if is_cheap(categories):
-        return _dropped(table, rows_with_gaps(table, categories), f"with no {' or '.join(categories)}", notes)
-    worst = gappiest(table, categories)
-    causes = next(worst[:k] for k in range(1, len(worst) + 1) if is_cheap(worst[k:]))
-    lead = f"Dropping the rows with no {listing(causes, 4)} would cost over 10%, so a gap is a level of its own in"
-    notes.add(lead, categories)
-    levelled = {name: table.columns[name]._replace(gaps=bytes(table.n)) for name in categories}
-    return table._replace(columns={**table.columns, **levelled})
-
-
-def _refuse_unique_labels(table: Table, formula: Formula) -> None:
-    for factor in formula.factors:
-        own = table.columns.get(factor.name)
-        if own and own.kind == LABEL and is_nearly_unique(own) and table.n > 1:
-            raise RegressionError(
-                f"{quote(factor.name)} has {len(set(own.values)):,} labels in {count(table.n, 'row')}. With a dummy "
-                "for nearly every row, any data would fit. Leave it out, or write it as numbers or dates."
-            )
+def rows_lacking_a_category(table: Table, formula: Formula, notes: Notes) -> list[int]:
+    """Return the rows to drop before filling. If they are over a tenth, they stay, and a gap is a level of its own."""
+    labelled = [name for name in (*formula.predictors, *formula.references) if name in table.columns]
+    gappy = gappiest(table, [name for name in dict.fromkeys(labelled) if table.columns[name].kind == LABEL])
+    # A gap can be a level only of a plain category: there is no such month, and no answer to a comparison.
+    plain = [name for name in gappy if terms.column(name) in formula.factors]
+    if 10 * len(rows_with_gaps(table, plain)) > table.n:
+        notes.add(
+            "Dropping the rows that lack a category would cost over 10%, so a gap is a level of its own in", plain
+        )
+        gappy = [name for name in gappy if name not in plain]
+    rows = rows_with_gaps(table, gappy)
+    if rows:
+        notes.add(f"Dropped {count(len(rows), 'row')} with no {' or '.join(gappy)}", map(table.where, rows))
+    return rows
 
 
 def gappiest(table: Table, names: Sequence[str]) -> list[str]:
@@ -194,27 +201,3 @@ def _dropped(table: Table, rows: list[int], which: str, notes: Notes) -> Table:
     if rows:
         notes.add(f"Dropped {count(len(rows), 'row')} {which}", map(table.where, rows))
     return table.without(rows)
-
-
-def rows_for_estimates(table: Table, formula: Formula, terms: int, policy: str, notes: Notes) -> Table:
-    """Return the complete rows. If they are too few, or filling is asked for, return all the rows, gaps and all."""
-    gappy = rows_with_gaps(table, formula.predictors)
-    if not gappy:
-        return table
-    complete, worst = table.n - len(gappy), gappiest(table, formula.predictors)
-    way_out = "Leave it out with --ignore, or out of the formula."
-    if policy == "mean" or 2 * complete < table.n or complete <= terms:
-        if policy != "mean":
-            lead = f"Only {complete:,} of {count(table.n, 'row')} are complete. The most gaps are in"
-            advice = way_out.replace(" it ", " those ") if len(worst) > 1 else way_out
-            notes.add(lead, worst[:3], advice + " --missing drop fits just the complete rows." * (complete > terms))
-        notes.add(
-            "Filled gaps with the column's mean",
-            [f"{name} ({table.columns[name].gaps.count(1):,})" for name in worst],
-            "Standard errors, tests and intervals would then be false, so there are none.",
-        )
-        return table
-    is_costly = 10 * len(gappy) > table.n and len(formula.predictors) > 1
-    cause = f"The most gaps are in {worst[0]}. {way_out}" * is_costly
-    notes.add(f"Left {count(len(gappy), 'row')} with a gap out of the estimates", map(table.where, gappy), cause)
-    return table.without(gappy)

@@ -1,51 +1,36 @@
-"""Remove the rows that repeat an earlier one in every column, unless the file shows that its rows repeat naturally."""
+"""Rows that repeat an earlier one in every column. The recipe removes them, and the estimates only proven copies."""
 
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any
 
 from ..errors import count
-from ..exact.scaled import picker
 from ..notes import Notes
 from ..reading.columns import Column
 from ..reading.formats import NUMBER
 from ..reading.table import Table
 from ..textbook import cleaning
+from ..tuples import NamedTuple
+from .choose import Plan, names_its_rows
 
 Cells = Sequence[Any]  # a column's cells, in a form that is equal where their values are
 
 
-def remove_duplicates(table: Table, policy: str, notes: Notes) -> Table:
-    columns = _most_varied_first(table)
-    repeats = _repeated_rows(columns)
-    if not repeats:
-        return table
-    rows = count(len(repeats), "duplicate row")
-    if policy == "keep":
-        notes.add(f"Kept {rows}, as --duplicates keep asks")
-    elif policy == "auto" and (reason := _why_rows_repeat(columns, table.n)):
-        notes.add(f"Kept {rows}: {reason}. --duplicates drop removes them")
-    else:
-        notes.add(f"Removed {rows}", map(table.where, repeats), "--duplicates keep leaves duplicates in.")
-        return table.without(repeats)
-    return table
+class Duplicates(NamedTuple):
+    found: int = 0
+    leave_the_recipe: bool = False
+    leave_the_estimates: bool = False
 
 
-def _cells(column: Column, rows: Sequence[int] | None = None) -> Cells:
-    """All gaps are alike, and no gap is like any value. A stray cell is itself."""
-    own = column if rows is None else column.take(rows)
-    if 1 not in own.gaps:
-        return own.values
-    return [
-        stray if gap else value for value, gap, stray in zip(own.values, own.gaps, own.strays or [""] * len(own.gaps))
-    ]
-
-
-def _most_varied_first(table: Table) -> list[Column]:
-    return sorted(table.columns.values(), key=lambda column: -len(set(column.values[:: table.n // 200 + 1])))
+def with_repeats_marked(table: Table) -> Table:
+    columns = sorted(table.columns.values(), key=lambda column: -len(set(column.values[:: table.n // 200 + 1])))
+    suspects = sharing(column.values if column.kind == NUMBER else _cells(column) for column in columns[:3])
+    cells = dict(zip(suspects, zip(*(_cells(column.take(suspects)) for column in columns))))
+    unique = set(cleaning.remove_duplicates(suspects, cells.__getitem__))
+    return table._replace(repeats=[table.rows[row] for row in suspects if row not in unique])
 
 
 def sharing(columns: Iterable[Cells]) -> list[int]:
@@ -57,27 +42,44 @@ def sharing(columns: Iterable[Cells]) -> list[int]:
     return [row for row, value in enumerate(hashes) if times[value] > 1]
 
 
-def _repeated_rows(columns: list[Column]) -> list[int]:
-    suspects = sharing(column.values if column.kind == NUMBER else _cells(column) for column in columns[:3])
-    cells = dict(zip(suspects, zip(*(_cells(column, suspects) for column in columns))))
-    unique = set(cleaning.remove_duplicates(suspects, cells.__getitem__))
-    return [row for row in suspects if row not in unique]
+def _cells(column: Column) -> Cells:
+    """All gaps are alike, and no gap is like any value. A stray cell is itself."""
+    if 1 not in column.gaps:
+        return column.values
+    strays = column.strays or [""] * len(column.gaps)
+    return [stray if gap else value for value, gap, stray in zip(column.values, column.gaps, strays)]
 
 
-def _why_rows_repeat(columns: list[Column], n: int) -> str:
-    if _chance_explains_repeats(map(_cells, columns), n):
-        return "with so few different values, rows repeat by chance"
-    # Taking every other column first gives each half some that vary, so that few rows agree on it.
-    pairs, halved = 0, [_cells(column) for column in columns[::2] + columns[1::2]]
-    for found in _pairs_differing_once([], halved):
-        pairs += found
-        if 100 * pairs > n:
-            return "many other rows differ in just one column, as replicates do"
-    return ""
+def judge_duplicates(table: Table, plan: Plan, policy: str, notes: Notes) -> Duplicates:
+    repeats = table.positions(table.repeats)
+    if not repeats:
+        return Duplicates()
+    rows, lines = count(len(repeats), "duplicate row"), map(table.where, repeats)
+    proof = next((name for name in plan.skipped if policy == "auto" and _proves_copies(table, name, repeats)), "")
+    if proof or policy == "drop":
+        reason = f"since {proof} never repeats otherwise" if proof else "as --duplicates drop asks"
+        notes.add(f"Removed {rows}, {reason}", lines, "--duplicates keep leaves them in." if proof else "")
+        return Duplicates(len(repeats), True, True)
+    if policy == "keep":
+        notes.add(f"Kept {rows}, as --duplicates keep asks")
+    elif _chance_explains_repeats(map(_cells, table.columns.values()), table.n):
+        notes.add(f"Kept {rows}: with so few different values, rows repeat by chance. --duplicates drop removes them")
+    else:
+        notes.add(f"The estimates keep {rows}, since equal rows can be real", lines, "--duplicates drop removes them.")
+        return Duplicates(len(repeats), leave_the_recipe=True)
+    return Duplicates(len(repeats))
+
+
+def _proves_copies(table: Table, name: str, repeats: list[int]) -> bool:
+    """An id, a name or a timestamp does, if it stands in each repeat and no two other rows share one."""
+    column = table.columns[name]
+    known = column.gaps.count(0) - len(repeats)
+    is_filled = not any(column.gaps[row] for row in repeats)
+    return is_filled and known > 1 and len(set(column.each_known())) == known and names_its_rows(table, name)
 
 
 def _chance_explains_repeats(columns: Iterable[Cells], n: int) -> bool:
-    """Tell whether independent columns would give over one identical pair, or all look like survey answers."""
+    """Tell whether rows dealt at random from these columns would repeat too, or all look like survey answers."""
     pairs = _pairs([n])
     expected, few_values = Fraction(pairs), True
     for cells in columns:
@@ -91,19 +93,3 @@ def _chance_explains_repeats(columns: Iterable[Cells], n: int) -> bool:
 
 def _pairs(sizes: Iterable[int]) -> int:
     return sum(k * (k - 1) // 2 for k in sizes)
-
-
-def _pairs_differing_once(same: list[Cells], rest: list[Cells]) -> Iterator[int]:
-    """Count the pairs of distinct rows that agree in the `same` columns, and in all but one of the `rest`.
-
-    Such a pair agrees on one half of the rest or on the other, and only rows that share a half need a closer look.
-    """
-    if len(rest) == 1:
-        yield _pairs(Counter(row[1:] for row in set(zip(*rest, *same))).values())
-        return
-    left, right = rest[: len(rest) // 2], rest[len(rest) // 2 :]
-    for agreed, open_ in ((left, right), (right, left)):
-        if rows := sharing(same + agreed):
-            take = picker(rows)
-            distinct = list(zip(*set(zip(*map(take, open_ + agreed + same)))))
-            yield from _pairs_differing_once([*distinct[len(open_) :]], [*distinct[: len(open_)]])

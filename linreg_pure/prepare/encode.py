@@ -7,13 +7,12 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
-from ..errors import RegressionError, UsageError, check_size, quote, suggestion
+from ..errors import RegressionError, check_size, quote
 from ..exact.design import NO_COLUMN, Block, Design, Origin, block_of_ones
-from ..exact.scaled import ONE, Scaled, common_unit, picked, picker
+from ..exact.scaled import ONE, Scaled, common_unit, picker
 from ..exact.sums import Sample, Y
 from ..reading.columns import Column
 from ..reading.formats import LABEL
-from ..reading.levels import matching_level, sorted_levels
 from ..reading.table import Table
 from ..textbook import cleaning
 from ..textbook.simple import mean
@@ -38,48 +37,25 @@ class Encoding(NamedTuple):
         return self.formula.intercept + sum(sizes)
 
 
-def learn_encoding(table: Table, formula: Formula) -> Encoding:
-    """Find each category's levels, and the mean of each numerical predictor that has gaps."""
+def learn_encoding(table: Table, formula: Formula, rows: Sequence[int] | None = None) -> Encoding:
+    """Find each category's levels, and the mean of each numerical predictor that has gaps, in these rows or in all."""
+    take = picker(range(table.n) if rows is None else rows)
     numerical, levels = [], {}
     for factor in formula.factors:
-        own = table.columns.get(factor.name)
-        if own and own.kind == LABEL:
-            levels[factor.name] = _levels(own, formula.references.get(factor.name))
+        column = table.columns.get(factor.name)
+        if column and column.kind == LABEL:
+            seen = set(take(column.values))
+            levels[factor.name] = [level for level in column.levels if level in seen]
         else:
             numerical += [name for name in factor.columns if table.columns[name].kind != LABEL]
-    encoding = Encoding(formula, list(dict.fromkeys(numerical)), {}, levels)
-    check_size(encoding.size, table.n)
-    return encoding._replace(means=_means_for_gaps(table, encoding, range(table.n)))
-
-
-def narrowed(encoding: Encoding, table: Table, rows: Sequence[int]) -> Encoding:
-    """Learn the levels and the means from some rows alone, so that the others cannot leak in."""
-    seen = {name: set(picker(rows)(table.columns[name].values)) for name in encoding.levels}
-    levels = {name: [level for level in own if level in seen[name]] for name, own in encoding.levels.items()}
-    return encoding._replace(means=_means_for_gaps(table, encoding, rows), levels=levels)
-
-
-def _means_for_gaps(table: Table, encoding: Encoding, rows: Sequence[int]) -> dict[str, Fraction]:
-    gappy = [name for name in encoding.numerical if 1 in table.columns[name].gaps]
-    take = picker(rows if gappy else ())
-    return {name: mean_of(table.columns[name].reduced(take)) for name in gappy}
+    means = {name: mean_of(table.columns[name].reduced(take)) for name in numerical if 1 in table.columns[name].gaps}
+    return Encoding(formula, list(dict.fromkeys(numerical)), means, levels)
 
 
 def mean_of(column: Column) -> Fraction:
     """Return the mean of the values that are there. Each gap holds 0, so only the count needs correcting."""
     n, known = len(column.gaps), column.gaps.count(0)
     return Fraction(mean(column.values) * n, known) * column.unit if known else Fraction(0)
-
-
-def _levels(column: Column, reference: str | None) -> list[str]:
-    check_size(len(set(column.values)) - 1)
-    levels = sorted_levels(column)
-    if reference is None:
-        return levels
-    first = matching_level(reference, levels, column.format.decimal)
-    if first is None:
-        raise UsageError(f"{quote(column.name)} has no level {quote(reference)}. {suggestion(reference, levels)}")
-    return [first, *(level for level in levels if level != first)]
 
 
 def fill_gaps(columns: Columns, means: Mapping[str, Fraction]) -> dict[str, Column]:
@@ -97,24 +73,11 @@ def fill_gaps(columns: Columns, means: Mapping[str, Fraction]) -> dict[str, Colu
     return filled
 
 
-def with_known_levels(table: Table, levels: Mapping[str, list[str]], commonest: Mapping[str, str]) -> Table:
-    """Return the table with the commonest level in place of any other label."""
-    columns = dict(table.columns)
-    for name, level in commonest.items():
-        known = set(levels[name])
-        columns[name] = columns[name]._replace(values=[own if own in known else level for own in columns[name].values])
-    return table._replace(columns=columns)
-
-
-def commonest_level(table: Table, name: str, levels: list[str], rows: Sequence[int]) -> str:
-    return max(levels, key=Counter(picked(table.columns[name].values, rows)).__getitem__)
-
-
 def sample_of(table: Table, encoding: Encoding, fill: bool = True) -> Sample:
-    """Return X and y. Without filling, the rows that have a gap must not be used."""
+    """Return X and y. Without filling, nothing is checked, and the rows that have a gap must not be used."""
     table = table._replace(columns=fill_gaps(table.columns, encoding.means)) if fill else table
     X, undefined = encode(table.columns, encoding, table.n)
-    for factor, rows in undefined.items():
+    for factor, rows in undefined.items() if fill else ():
         require_defined(factor, rows, table)
     row_weights = table.columns.get(ROW_WEIGHT)
     return Sample(X, table.columns[Y].numbers, row_weights.numbers if row_weights else None)
@@ -122,6 +85,7 @@ def sample_of(table: Table, encoding: Encoding, fill: bool = True) -> Sample:
 
 def encode(columns: Columns, encoding: Encoding, n: int) -> tuple[Design, dict[Expression, list[int]]]:
     """Return X, with a column of ones in front, and the rows in which each factor is undefined."""
+    check_size(encoding.size)
     outcomes = {f: evaluate(f, columns, n) for f in encoding.formula.factors if f.name not in encoding.levels}
     numbers = {factor: outcome.numbers for factor, outcome in outcomes.items()}
     ones = block_of_ones(n)

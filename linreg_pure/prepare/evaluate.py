@@ -14,7 +14,7 @@ from ..reading import dates
 from ..reading.cells import read_number, tidy
 from ..reading.columns import FLIPPED, Column, either, rows_marked
 from ..reading.formats import BLANK_LEVEL, DATE, LABEL, Format, value_of
-from ..reading.levels import matching_level
+from ..reading.levels import matching_level, named_level
 from ..tuples import NamedTuple
 from .terms import COMPARISONS, Expression
 
@@ -165,15 +165,11 @@ def _beside(side: Expression, other: Expression, columns: Columns, n: int) -> Ou
 
 
 def check_labels(expression: Expression, columns: Columns) -> None:
-    """A comparison with a label that no row has is a slip, which would otherwise just match nothing."""
+    """Refuse a comparison with a label that no row has."""
     for part in (part for part in expression.parts() if part.operation in COMPARISONS):
         for side, other in (part.arguments, part.arguments[::-1]):
             if _is(other, LABEL, columns) and side.operation in ("text", "number"):
-                levels = sorted(set(columns[other.text].values))
-                if not matching_level(tidy(side.text), levels, columns[other.text].format.decimal):
-                    raise UsageError(
-                        f"{quote(other.text)} has no level {quote(side.text)}. {suggestion(side.text, levels)}"
-                    )
+                named_level(side.text, columns[other.text])
 
 
 def undefined_rows(expression: Expression, outcome: Outcome, columns: Columns) -> list[int]:
@@ -185,9 +181,10 @@ def undefined_rows(expression: Expression, outcome: Outcome, columns: Columns) -
 
 
 def as_category(factor: Expression, columns: Columns, n: int) -> Column:
-    """Return the labels of a factor such as month(day), or C(year(day))."""
+    """Return the labels of a factor such as month(day), C(year(day)) or age > 20."""
     (ints, unit), unknown = evaluate(factor, columns, n)
-    names = CALENDAR_NAMES.get(factor.operation, [])
-    label = {whole: names[whole - 1] if names else written(whole * unit, 15) for whole in set(ints)}
+    names = ["FALSE", "TRUE"] if factor.is_condition else CALENDAR_NAMES.get(factor.operation, [])
+    first = 0 if factor.is_condition else 1
+    label = {whole: names[whole - first] if names else written(whole * unit, 15) for whole in set(ints)}
     labels = [BLANK_LEVEL if gap else label[whole] for whole, gap in zip(ints, unknown)]
     return Column(factor.name, Format(LABEL), labels, unknown, levels=names)

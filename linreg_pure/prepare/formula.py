@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Callable, Collection, Iterable
+from itertools import chain, product
 
 from ..errors import MAX_POWER, UsageError, check_size, quote
 from ..notes import Notes
 from ..reading.table import matching
 from .parser import NUMBER, Parser
-from .terms import COMPARISONS, FUNCTIONS, Expression, Formula, column, power
+from .terms import COMPARISONS, FUNCTIONS, Expression, Formula, Term, column, name_of, power
 
 NESTING = "Nesting is not supported. Write a + a:b, or I(a / b) to divide."
 UNSUPPORTED = {
@@ -56,7 +58,7 @@ class _FormulaParser(Parser):
         self.intercept, self.removing = True, False
         self.references: dict[str, str | None] = {}
         self.as_numbers: set[str] = set()  # the columns and factors that are added outside C()
-        self.polynomials: list[list[Expression]] = []
+        self.powers: dict[Expression, list[Expression]] = {}  # a poly() is one factor, until the terms are known
         self.order: dict[Expression, int] = {}
 
         self.target = self.expression()
@@ -67,7 +69,16 @@ class _FormulaParser(Parser):
             name = min(both_ways)
             raise UsageError(f"The formula has {quote(name)} both in C() and outside it. Write it one way throughout.")
         ordered = [tuple(sorted(term, key=self.order.__getitem__)) for term in sorted(terms, key=len)]
-        return Formula(self.target, ordered, self.intercept, self.references, self.polynomials)
+        spelled_out = {name_of(term): self.multiplied_out(term) for term in ordered}
+        columns = list(dict.fromkeys(chain.from_iterable(spelled_out.values())))
+        wholes = {name: parts for name, parts in spelled_out.items() if len(parts) > 1}
+        return Formula(self.target, columns, self.intercept, self.references, wholes)
+
+    def multiplied_out(self, term: Term) -> list[Term]:
+        """Return the terms that one with poly() in it stands for. As in R, the first factor changes fastest."""
+        choices = [self.powers.get(factor, [factor]) for factor in reversed(term)]
+        check_size(math.prod(map(len, choices)))
+        return [factors[::-1] for factors in product(*choices)]
 
     def added(self) -> Terms:
         terms: Terms = []
@@ -125,7 +136,7 @@ class _FormulaParser(Parser):
             self.references[factor.name] = self.word("a level") if self.take(",") else self.references.get(factor.name)
             return [self.closed(factor)]
         if self.take_call("poly"):
-            factors = self.powers()
+            factors = [self.polynomial()]
         elif self.take_call("I"):
             factors = [self.closed(self.expression())]
         elif function := self.take_call(*FUNCTIONS):
@@ -137,13 +148,13 @@ class _FormulaParser(Parser):
         for factor in factors:
             if any(part.operation == "is.na" for part in factor.parts()):
                 self.fail("is.na is supported only in --where, since rows with gaps are left out or filled.", back=1)
-            if factor.operation in ("month", "weekday"):
+            if factor.operation in ("month", "weekday") or factor.is_condition:
                 self.references.setdefault(factor.name, None)
             elif not self.removing:
                 self.as_numbers.update([factor.name, *factor.columns])
         return factors
 
-    def powers(self) -> list[Expression]:
+    def polynomial(self) -> Expression:
         base = self.expression()
         self.expect(",")
         if self.take("degree"):
@@ -151,12 +162,13 @@ class _FormulaParser(Parser):
         degree = self.degree()
         if self.take(",") and not (self.take("raw") and self.take("==") and self.take("TRUE", "T", "True")):
             self.fail("Only plain powers are supported. Write poly(x, 2).")
-        self.notes.add("poly() gives plain powers: the fit is R's, and the estimates are those of R's raw = TRUE")
+        self.notes.add("poly() gives plain powers, as R's does with raw = TRUE")
         factors = [power(base, exponent) for exponent in range(1, degree + 1)]
         if factors[-1].highest_power > MAX_POWER:
             self.fail(f"A whole power must be from 1 to {MAX_POWER}.", back=1)
-        self.polynomials.append(factors)
-        return self.closed(factors)
+        whole = Expression("poly", (base,), text=str(degree))
+        self.powers[whole] = factors
+        return self.closed(whole)
 
     def degree(self) -> int:
         if self.next not in map(str, range(1, MAX_POWER + 1)):

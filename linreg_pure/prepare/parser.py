@@ -32,7 +32,7 @@ INSTEAD = {
     "relevel|Treatment": 'C(x, "level")',
     "offset": "I(y - x) on the left of the ~",
     "as.numeric|as.integer|as.Date|Q": "the column's name alone",
-    "ifelse|cut": "I(x > 3), which is 1 or 0",
+    "ifelse|cut": "I(x > 3), which is a category",
     "%in%|in": "x == 'a' | x == 'b'",
 }
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 
 from ..tuples import NamedTuple
 
@@ -34,6 +34,8 @@ class Expression(NamedTuple):
         names = [argument.name for argument in self.arguments]
         if len(names) == 2:
             return self.operation.join(names)
+        if self.operation == "poly":
+            return f"poly({names[0]},{self.text})"
         if not names:
             return f"'{self.text}'" if self.operation == "text" else self.text
         return {"()": "({})", "minus": "-{}", "!": "!{}"}.get(self.operation, self.operation + "({})").format(*names)
@@ -46,6 +48,10 @@ class Expression(NamedTuple):
     @property
     def columns(self) -> list[str]:
         return list(dict.fromkeys(part.text for part in self.parts() if part.operation == "column"))
+
+    @property
+    def is_condition(self) -> bool:
+        return self.operation in (*COMPARISONS, "&", "|", "!", "is.na")
 
     @property
     def height(self) -> int:
@@ -100,7 +106,7 @@ class Formula(NamedTuple):
     terms: list[Term]
     intercept: bool
     references: dict[str, str | None]  # the factors to treat as categories, and the level to compare with
-    polynomials: Sequence[Sequence[Expression]] = ()  # the powers of each poly()
+    wholes: Mapping[str, list[Term]] = {}  # each term that has a poly() in it, and the terms that it stands for
 
     @property
     def factors(self) -> list[Expression]:

@@ -216,7 +216,7 @@ class _Sorter:
         if self.width == 1 or not trimmed(row):
             return int(not trimmed(row))
         cells = self.body.under_numbers(row)
-        numbers = sum(map(is_number, cells))
+        numbers = sum(is_number(cell, any_unit=True) for cell in cells)
         if numbers and numbers == len(self.body.numeric):  # as in "Source: census, 2020, 2021"
             gives_credit = len(row) > 1 and re.match(CREDIT, row[0].lower()) is not None
             return gives_credit + (gives_credit and row[1].startswith(" "))

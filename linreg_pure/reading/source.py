@@ -7,7 +7,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, BinaryIO
 
 from ..errors import RegressionError, UsageError, printable, quote
 from ..notes import Notes
@@ -90,15 +90,12 @@ def load_sheet(source: Source, options: Reading, purpose: Purpose, digest: Any =
         if hasattr(source, "readline"):
             return _read(source, options, purpose)
         file: Any = 0 if source == "-" else source
-        with open(file, "rb", buffering=0, closefd=file != 0) as raw:
-            watched = _Watched(raw, digest)
-            sheet = _read(io.TextIOWrapper(io.BufferedReader(watched), options.encoding, newline=""), options, purpose)
-            while digest and (rest := raw.read(1 << 20)):
-                digest.update(rest)
+        with open(file, "rb", closefd=file != 0) as raw:
+            has_mark = raw.peek(3).startswith(codecs.BOM_UTF8)
+            text = io.TextIOWrapper(_hashed(raw, digest) if digest else raw, options.encoding, newline="")
+            sheet = _read(text, options, purpose)
         # The mark tells a spreadsheet that text is UTF-8, so it also stands in for any other encoding.
-        sheet.has_byte_order_mark = (
-            watched.start == codecs.BOM_UTF8 or "utf-8" not in codecs.lookup(options.encoding).name
-        )
+        sheet.has_byte_order_mark = has_mark or "utf-8" not in codecs.lookup(options.encoding).name
         return sheet
     except OSError as error:
         raise RegressionError(f"Cannot read {printable(str(source))}: {error.strerror or error}.") from None
@@ -124,18 +121,11 @@ def _read(stream: Any, options: Reading, purpose: Purpose) -> Sheet:
     return read_sheet(batches, separator, options.header, lines != EVERY_LINE, purpose)
 
 
-class _Watched(io.RawIOBase):
-    """Passes a file's bytes on, keeping the first few and hashing them all. A pipe can be read only once."""
-
-    def __init__(self, raw: Any, digest: Any) -> None:
-        self.raw, self.digest, self.start = raw, digest, b""
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        size: int = self.raw.readinto(buffer) or 0
-        self.start += bytes(buffer[: min(size, len(codecs.BOM_UTF8) - len(self.start))])
-        if self.digest:
-            self.digest.update(buffer[:size])
-        return size
+def _hashed(raw: BinaryIO, digest: Any) -> BinaryIO:
+    """Return a file at its start again, once its bytes are hashed. A pipe can be read only once, so it is held."""
+    file = raw if raw.seekable() else io.BytesIO(raw.read())
+    start = file.tell()
+    while block := file.read(1 << 20):
+        digest.update(block)
+    file.seek(start)
+    return file

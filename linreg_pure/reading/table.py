@@ -48,6 +48,9 @@ class Table(NamedTuple):
     def without(self, rows: Collection[int]) -> Table:
         return self._reduced(remover(rows)) if rows else self
 
+    def without_repeats(self) -> Table:
+        return self.without(self.positions(self.repeats))
+
     def _reduced(self, keep: Callable[[Sequence[Any]], Sequence[Any]]) -> Table:
         columns = {name: column.reduced(keep) for name, column in self.columns.items()}
         return self._replace(columns=columns, rows=keep(self.rows))

@@ -18,6 +18,8 @@ from .phrases import one_decimal, p_clause, p_value, percent, share
 if TYPE_CHECKING:
     from ..stats.comparison import Comparison
 
+FEWEST_REPEATS = 5  # degrees of freedom of pure error, below which a large p clears no model
+
 
 def _value(value: float | None, format: Format) -> str:
     return "n/a" if value is None else shown(Fraction(value), format)
@@ -62,11 +64,11 @@ def anova(run: Run, found: Anova) -> list[Block]:
     blocks: list[Block] = [Heading("Tests of whole terms"), Table(rows, caption, footer)]
     if (lack := found.lack_of_fit) and lack.p is not None:
         test = f"F = {figure(lack.f, 4)} on {lack.df:,} and {lack.pure_df:,} degrees of freedom, {p_clause(lack.p)}"
-        verdict = (
-            "the model misses a pattern: try a curve or an interaction"
-            if lack.p < 0.05
-            else "there is no sign of a missed pattern"
-        )
+        verdict = "there is no sign of a missed pattern"
+        if lack.p < 0.05:
+            verdict = "the model misses a pattern: try a curve or an interaction"
+        elif lack.pure_df < max(FEWEST_REPEATS, lack.df / 4):
+            verdict = "nothing can be said: they are too few to show a missed pattern"
         blocks.append(sentence(f"Lack of fit: {test}. Judged by the rows that share their predictors, {verdict}."))
     elif lack:
         blocks.append(sentence("Lack of fit is undefined: rows that share their predictors also share their target."))

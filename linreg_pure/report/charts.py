@@ -8,7 +8,7 @@ from itertools import repeat
 from ..exact.scaled import Scaled, from_ratios
 from ..exact.sums import Y
 from ..pipeline import Run, model_of
-from ..prepare.encode import encode, fill_gaps, mean_of
+from ..prepare.encode import encode, fill_gaps, mean_of, sample_of
 from ..reading.formats import DATE
 from ..stats.holdout import Holdout
 from ..textbook.matrix import dot
@@ -65,17 +65,18 @@ def _covering(name: str, y: Scaled, curve: Curve) -> Quantity:
     return Quantity(name, y, (low, high))
 
 
-def predicted_against_actual(holdout: Holdout, part: str) -> list[Block]:
-    if not holdout.scores[part].rows:
-        return []
-    actual, predicted = holdout.actual_and_predicted(part)
-    target, are_dates = holdout.encoding.formula.target.name, holdout.table.columns[Y].kind == DATE
-    (least, most), both = actual.span(), quantity("", actual, predicted).span
-    if least == most and (both[1] - both[0]) * 10**7 <= abs(most):  # rounding must not pass for a spread
-        both = least, most
-    across, up = (
-        Quantity(f"actual {target}", actual, both, are_dates),
-        Quantity(f"predicted {target}", predicted, both, are_dates),
-    )
-    diagonal = Curve("predicted = actual", from_ratios(both), from_ratios(both))
-    return [Chart(f"{part.capitalize()} rows: predicted against actual", across, up, diagonal, is_small=True)]
+def predicted_against_actual(run: Run, holdout: Holdout) -> list[Block]:
+    target, are_dates = run.plan.formula.target.name, run.table.columns[Y].kind == DATE
+    charts: list[Block] = []
+    for part, rows in zip(("Validation", "Test"), run.recipe.split.parts[1:]):
+        if rows:
+            X, actual, _ = sample_of(holdout.table.take(rows), run.recipe.training)
+            predicted = X.predict(holdout.fit.weights)
+            (least, most), both = actual.span(), quantity("", actual, predicted).span
+            if least == most and (both[1] - both[0]) * 10**7 <= abs(most):  # rounding must not pass for a spread
+                both = least, most
+            across = Quantity(f"actual {target}", actual, both, are_dates)
+            up = Quantity(f"predicted {target}", predicted, both, are_dates)
+            diagonal = Curve("predicted = actual", from_ratios(both), from_ratios(both))
+            charts.append(Chart(f"{part} rows: predicted against actual", across, up, diagonal, is_small=True))
+    return charts

@@ -12,7 +12,8 @@ from ..exact.rounding import written
 from ..exact.scaled import Scaled
 from ..pipeline import Run
 from ..prepare.clean import ROW_WEIGHT, gappiest, has_gaps
-from ..prepare.encode import Encoding, learn_encoding, sample_of
+from ..prepare.encode import Encoding, sample_of
+from ..prepare.recipe import Recipe
 from ..reading.columns import Column
 from ..reading.formats import NUMBER
 from ..reading.table import Table as Rows
@@ -33,7 +34,7 @@ def explain(run: Run) -> list[Block]:
     is_filled = has_gaps(run.table, run.plan.formula)
     steps = [_first_look(run), *_cleaning(run), *(_filling(run) if is_filled else ())]
     steps += line_steps(run) if is_a_line(run) else matrix_steps(run)
-    steps += [*(() if is_filled else _filling(run)), *(_holdout(run.holdout) if run.holdout else ())]
+    steps += [*(() if is_filled else _filling(run)), *(_holdout(run.recipe, run.holdout) if run.holdout else ())]
     blocks: list[Block] = [Paragraph([OPENING], "opening")]
     for i, (title, body) in enumerate(steps, 1):
         blocks += [Heading(f"Step {i}. {title}"), *body]
@@ -60,12 +61,8 @@ def _range(column: Column) -> str:
 
 def _cleaning(run: Run) -> Iterator[Step]:
     encoding, done = run.encoding, []
-    if run.duplicates_removed:
-        done.append(f"Removed {count(run.duplicates_removed, 'duplicate row')}.")
-    if dropped := run.loaded.n - run.duplicates_removed - run.usable.n:
-        done.append(f"Dropped {count(dropped, 'row')} as incomplete or unwanted.")
-    if left_out := run.usable.n - run.table.n:
-        done.append(f"Set aside {count(left_out, 'row')} with a gap, until the gaps are filled below.")
+    if left_out := run.loaded.n - run.table.n:
+        done.append(f"Left out {count(left_out, 'row')}, for the reasons that the report gives under Data.")
     if run.plan.skipped:
         done.append(f"Did not use {listing(list(run.plan.skipped))}.")
     for name, levels in encoding.levels.items():
@@ -122,16 +119,17 @@ def _means(table: Rows, means: Mapping[str, Fraction]) -> list[Block]:
 
 
 def _filling(run: Run) -> Iterator[Step]:
-    if not run.filled:
+    table, means = run.recipe.table, run.recipe.encoding.means
+    if not (run.filled and means):
         return
-    table, means, fit = run.usable, run.filled.means, run.filled.fit
+    fit = run.filled.fit
     rows = sorted({table.columns[name].gaps.index(1) for name in list(means)[:6]})
     blocks = [
         sentence("Each gap takes the mean of the values that its column does have."),
         *_means(table, means),
-        *_before_and_after(run, table, learn_encoding(table, run.plan.formula), rows),
+        *_before_and_after(run, table, run.recipe.encoding, rows),
     ]
-    if fit.sums.n > run.table.n:
+    if fit is not run.fit:
         blocks.append(_weights(fit, f"The steps above, on all {count(fit.sums.n, 'row')} filled in this way, give:"))
     yield "Fill the gaps with the mean", blocks
 
@@ -141,14 +139,14 @@ def _weights(fit: Fit, caption: str) -> Table:
     return Table([["term", "weight"], *elided(len(rows), rows.__getitem__, 20)], caption)
 
 
-def _holdout(holdout: Holdout) -> Iterator[Step]:
+def _holdout(recipe: Recipe, holdout: Holdout) -> Iterator[Step]:
     sizes = ", ".join(f"{score.rows:,} {part}" for part, score in holdout.scores.items())
     blocks: list[Block] = [sentence(f"The rows are split: {sizes}.")]
-    if means := holdout.encoding.means:
+    if means := recipe.training.means:
         blocks.append(
             sentence("Every part's gaps take the means of the training rows, so that the others cannot leak in.")
         )
-        blocks += _means(holdout.table.take(holdout.split.parts[0]), means)
+        blocks += _means(holdout.table.take(recipe.split.parts[0]), means)
     blocks.append(_weights(holdout.fit, "The same steps, on the training rows alone, give:"))
     chains = []
     for part, sums in zip(holdout.scores, holdout.sums):

@@ -16,9 +16,16 @@ def figures(run: Run) -> dict[str, Any]:
     warnings += [f"The reading for {asked}: {note}." for asked, _, note in run.inverses if note]
     target = run.plan.formula.target
     scale = [f"Estimates, errors and predictions are on the scale of {target.name}."] * bool(target.arguments)
+    steps = run.recipe.cleaning.sentences() + run.recipe.notes.sentences()
+    recipe = [f"In the tutorial's recipe: {step}" for step in steps]
     return {
         "target": target.name,
-        "rows": {"read": run.loaded.n, "used": run.table.n, "duplicates_removed": run.duplicates_removed},
+        "rows": {
+            "read": run.loaded.n,
+            "used": run.table.n,
+            "duplicates": run.duplicates.found,
+            "duplicates_removed": run.duplicates.found if run.duplicates.leave_the_estimates else 0,
+        },
         "missing": dict(run.gaps),
         "columns": {
             "numerical": list(run.encoding.numerical),
@@ -31,7 +38,7 @@ def figures(run: Run) -> dict[str, Any]:
         "filled": filled
         and {
             "rows": filled.fit.sums.n,
-            "means": {name: to_float(mean) for name, mean in filled.means.items()},
+            "means": {name: to_float(mean) for name, mean in run.recipe.encoding.means.items()},
             "coefficients": dict(filled.coefficients),
             "r2": filled.r2,
             "rmse": filled.rmse,
@@ -52,7 +59,7 @@ def figures(run: Run) -> dict[str, Any]:
             "vif": dict(found.vif),
             "influential": [row._asdict() for row in found.influential.values()],
         },
-        "notes": [*guess(run), *run.notes.sentences(), *scale, *warnings],
+        "notes": [*guess(run), *recipe, *run.notes.sentences(), *scale, *warnings],
     }
 
 

@@ -11,6 +11,7 @@ from ..exact.rounding import figure
 from ..exact.scaled import Scaled, from_ratios
 from ..pipeline import Run
 from ..prepare.clean import has_gaps
+from ..stats.covariance import CLASSICAL
 from ..stats.diagnostics import Diagnostics, Influence, durbin_watson_bounds
 from ..stats.residuals import Residuals
 from .blocks import Block, Chart, Curve, Heading, Table, items, quantity
@@ -24,7 +25,7 @@ Labels = list[tuple[int, str]]
 
 def findings(run: Run, found: Diagnostics, charts: bool) -> list[Block]:
     fit, place = run.fit, run.table.places.word
-    is_allowed_for = bool(run.covariance and run.covariance.remark)
+    is_allowed_for = bool(run.covariance and run.covariance.kind != CLASSICAL)
     sentences = [
         _collinearity(found.vif),
         _neighbours(found.durbin_watson, fit.sums.n, len(fit.weights)),

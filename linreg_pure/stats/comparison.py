@@ -11,7 +11,7 @@ from ..exact.sums import Sample, Sums
 from ..notes import Notes
 from ..prepare.choose import Choices, Plan, choose_columns
 from ..prepare.clean import drop_unusable, rows_with_gaps, select_columns
-from ..prepare.encode import learn_encoding, sample_of
+from ..prepare.estimates import encode_for_estimates
 from ..reading.table import Table
 from ..tuples import NamedTuple
 from .covariance import Covariance
@@ -60,7 +60,9 @@ def compare(
 ) -> Comparison:
     """`main` is the fit that the run reports, whose sums and residuals serve again if the rows are the same."""
     tables = _on_the_same_rows(table, plans, missing, notes)
-    samples = [sample_of(own, learn_encoding(own, plan.formula)) for own, (_, plan) in zip(tables, plans)]
+    samples = [
+        encode_for_estimates(rows, plan.formula, missing, notes).sample for rows, (_, plan) in zip(tables, plans)
+    ]
     same_rows = tables[0].n == main.fit.sums.n
     blocks = {tuple(block.names): block for sample in samples for block in sample.X.blocks}
     every = samples[0]._replace(X=Design(list(blocks.values())))

@@ -14,22 +14,23 @@ from ..notes import Notes
 from ..tuples import NamedTuple
 from .residuals import Residuals
 
+CLASSICAL, ROBUST, CLUSTERED = "classical", "robust", "clustered"
+
 
 class Covariance(NamedTuple):
     matrix: Symmetric
     df: int
-    remark: str = ""  # how it differs from the classical one
+    kind: str = CLASSICAL
 
 
-def residual_variance(fit: Fit) -> Fraction | None:
-    """Return s^2 = SSE / df."""
-    return fit.sse / fit.df if fit.df else None
+def residual_variance(fit: Fit) -> Fraction:
+    """Return s^2 = SSE / df, for a fit that has degrees of freedom."""
+    return fit.sse / fit.df
 
 
 def classical(fit: Fit) -> Covariance | None:
     """Return s^2 (X^T X)^-1, which holds if the errors are independent and of one size."""
-    variance = residual_variance(fit)
-    return None if variance is None else Covariance(fit.inverse.times(variance), fit.df)
+    return Covariance(fit.inverse.times(residual_variance(fit)), fit.df) if fit.df else None
 
 
 def robust(rows: Residuals, notes: Notes) -> Covariance | None:
@@ -39,7 +40,7 @@ def robust(rows: Residuals, notes: Notes) -> Covariance | None:
         return None
     D = from_binary([error * error for error in rows.times_root_weights(rows.left_out)])
     middle = rows.sample._replace(row_weights=D).products().times(rows.scale**2)
-    return Covariance(Sandwich(rows.fit.inverse, middle), rows.fit.df, "robust (HC3)")
+    return Covariance(Sandwich(rows.fit.inverse, middle), rows.fit.df, ROBUST)
 
 
 def clustered(rows: Residuals, clusters: Sequence[str], name: str) -> Covariance | None:
@@ -54,4 +55,4 @@ def clustered(rows: Residuals, clusters: Sequence[str], name: str) -> Covariance
     correction = Fraction(groups, groups - 1) * Fraction(fit.sums.n - 1, fit.df)
     middle = products_of_group_totals(rows.sample.X, from_binary(rows.times_root_weights(rows.scaled)), clusters)
     matrix = Sandwich(fit.inverse, middle.times(correction * rows.scale**2))
-    return Covariance(matrix, groups - 1, f"clustered by {name} ({groups:,} clusters, CR1)")
+    return Covariance(matrix, groups - 1, CLUSTERED)

@@ -11,7 +11,7 @@ from ..exact.fit import ALIAS_SHARE, Fit
 from ..exact.rounding import log, optional_float, root, to_float
 from ..notes import Notes
 from ..tuples import NamedTuple
-from .covariance import Covariance, residual_variance
+from .covariance import CLASSICAL, Covariance, residual_variance
 from .tails import t_critical, t_tail
 from .tests import as_floats, f_test
 
@@ -56,7 +56,9 @@ def _coefficient(name: str, fit: Fit, covariance: Covariance | None, level: Frac
         return Coefficient(to_float(estimate))
     variance = covariance.matrix.entry(name, name)
     # A cluster's residuals add up to 0 under its own dummy, which leaves nothing to measure an error by.
-    if covariance.remark and variance < ALIAS_SHARE**3 * fit.inverse.entry(name, name) * fit.sse / fit.df:
+    if covariance.kind != CLASSICAL and variance < ALIAS_SHARE**3 * fit.inverse.entry(name, name) * residual_variance(
+        fit
+    ):
         return Coefficient(to_float(estimate))
     error = root(variance)
     t = estimate / error if error else None
@@ -68,7 +70,7 @@ def _coefficient(name: str, fit: Fit, covariance: Covariance | None, level: Frac
 
 def quality_of(fit: Fit, covariance: Covariance | None) -> Quality:
     n, p, sst = fit.sums.n, len(fit.weights), fit.variation()
-    variance = residual_variance(fit)
+    variance = residual_variance(fit) if fit.df else None
     adjusted = None if variance is None or not sst else fit.r_squared(variance, sst / (n - fit.intercept))
     f = f_p = None
     if covariance and sst:

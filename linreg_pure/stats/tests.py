@@ -17,7 +17,7 @@ from ..prepare.evaluate import evaluate
 from ..prepare.terms import Formula, name_of
 from ..reading.table import Table
 from ..tuples import NamedTuple
-from .covariance import Covariance
+from .covariance import CLASSICAL, Covariance, residual_variance
 from .residuals import Residuals
 from .tails import f_tail
 
@@ -54,8 +54,8 @@ def f_test(
     df, sum_sq = df_both - df_absent, fit.unless_rounding(with_both - with_absent, with_both + fit.sse)
     if not (covariance and df and fit.sse):
         return df, sum_sq, None
-    if not covariance.remark:
-        return df, sum_sq, sum_sq / df / (fit.sse / fit.df)
+    if covariance.kind == CLASSICAL:
+        return df, sum_sq, sum_sq / df / residual_variance(fit)
     if covariance.df < min(df_both, fit.df):  # too few clusters to tell so many weights apart
         return df, sum_sq, None
     from ..exact.hypothesis import distance_from_zero
@@ -89,18 +89,15 @@ def anova(rows: Residuals, covariance: Covariance | None, formula: Formula, tabl
     columns: dict[str, list[str]] = {name_of(term): [] for term in formula.terms}
     for name, origin in list(fit.sums.origins.items())[1:]:
         columns[origin.term].append(name)
-    wholes = {name_of(term): [term] for term in formula.terms}
-    for powers in (own for own in formula.polynomials if len(own) > 1):  # its powers overlap, so each alone says little
-        wholes[f"poly({powers[0].name},{len(powers)})"] = [(power,) for power in powers if (power,) in formula.terms]
+    wholes = {**{name_of(term): [term] for term in formula.terms}, **formula.wholes}
     tests = {}
     for name, terms in wholes.items():
         higher = [other for other in formula.terms if any(set(term) < set(other) for term in terms)]
         tested, absent = ([column for term in own for column in columns[name_of(term)]] for own in (terms, higher))
-        if terms:
-            df, sum_sq, f = f_test(fit, covariance, tested, absent)
-            tests[name] = Test(df, to_float(sum_sq), *as_floats(f, df, covariance))
+        df, sum_sq, f = f_test(fit, covariance, tested, absent)
+        tests[name] = Test(df, to_float(sum_sq), *as_floats(f, df, covariance))
     # Pure error is one variance for all rows, which only the classical covariance assumes.
-    if not covariance or covariance.remark:
+    if not covariance or covariance.kind != CLASSICAL:
         return Anova(tests, None)
     settings = [
         table.columns[f.name].values if f.name in table.columns else evaluate(f, table.columns, table.n).numbers.ints

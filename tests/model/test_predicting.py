@@ -191,4 +191,25 @@ def test_how_closely_a_new_row_must_keep_an_alias_does_not_depend_on_the_unit_of
     rows = [(a, 2 * a, weight, y) for a, *_, y in noisy_rows()]
     result = run(csv_text("a,c,w,y", rows), formula="y ~ a + c", weights="w")
     kept, broken = result.predictions([{"a": 500, "c": 1000.000001}, {"a": 500, "c": 1000.1}])
-    assert not kept.note and "c" in broken.note
+    assert kept.value and broken.value is None and "'c'" in broken.note
+
+
+@pytest.mark.parametrize("typed", ["5,10", "100,200", "x=2,5"])
+def test_a_comma_is_no_decimal_mark_in_a_request_unless_the_file_has_one(typed):
+    with pytest.raises(RegressionError, match="give --predict again"):
+        run("x,y\n1.5,3\n2,4\n3,6\n", predict=typed)
+
+
+def test_a_new_row_takes_its_weight_from_its_column_and_says_so_if_it_has_none(tmp_path):
+    run("x,n,y\n1,4,2\n2,1,4\n3,9,3\n4,2,6\n", weights="n", save=tmp_path / "m.json")
+    model = load(tmp_path / "m.json")
+    (one, nine), [bare] = model.predictions({"x": [3, 3], "n": [1, 9]}), model.predictions([3])
+    own = [(row.high - row.value) ** 2 - (row.mean_high - row.value) ** 2 for row in (one, nine)]
+    assert own[0] == approx(9 * own[1]) and bare[:5] == one[:5] and "weight of 1" in bare.note and not one.note
+
+
+def test_robust_errors_give_an_interval_for_the_mean_alone(tmp_path):
+    result = figures(LINE, robust=True, predict=3, inverse=4, save=tmp_path / "m.json")
+    [saved] = load(tmp_path / "m.json").predictions([3])
+    assert result["predictions"][0]["low"] is result["inverse"][0]["low"] is saved.low is None
+    assert saved.mean_low == approx(result["predictions"][0]["mean_low"]) and "robust" in saved.note

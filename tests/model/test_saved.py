@@ -45,10 +45,22 @@ def test_a_version_2_file_opens_whole():
     assert answer[:3] == pytest.approx((977.094820829, 851.0262656658, 1103.163375992), rel=1e-11)
 
 
+def test_a_version_2_file_keeps_its_comparisons_and_its_weights():
+    """Release 2 fitted y = 1 + 10 [a > 2] + 3 [a > 2] b + 100 [b > 4], with the first in C(), weighted by a column."""
+    model = load(ROOT / "tests/fixtures/model_v2_comparisons.json")
+    assert model.predict([{"a": 1, "b": 2}, {"a": 3, "b": 2}, {"a": 3, "b": 5}]) == [1, 17, 126]
+
+
+def test_a_version_3_file_opens_whole():
+    """It holds the same model as the version 1 file."""
+    [answer] = load(ROOT / "tests/fixtures/model_v3.json").predictions([{"area": 80, "age": 12, "zone": "north"}])
+    assert answer[:3] == pytest.approx((977.094820829, 851.0262656658, 1103.163375992), rel=1e-11)
+
+
 @pytest.mark.parametrize(
     "change, cause",
     [
-        ({"version": 3}, "newer"),
+        ({"version": 4}, "newer"),
         ({"format": "other"}, "not a saved model"),
         ({"coefficients": []}, "damaged"),
         ({"categorical": {"zone": ["a", "b", "c"]}}, "damaged"),

@@ -10,30 +10,61 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 
-def removed(header, rows, **options):
-    return figures(csv_text(header, rows), **options)["rows"]["duplicates_removed"]
+def counted(header, rows, **options):
+    """Return the duplicates that are found, and those that the estimates and the recipe lose."""
+    result = figures(csv_text(header, rows), **options)
+    in_recipe = len(rows) - result["filled"]["rows"] if result["filled"] else 0
+    return result["rows"]["duplicates"], result["rows"]["duplicates_removed"], in_recipe
 
 
-def test_a_copy_is_equal_in_value_and_goes_unless_it_is_kept():
+def test_a_repeat_leaves_the_recipe_and_stays_in_the_estimates():
     rows = [*noisy_rows(), [f"{noisy_rows()[0][0]}.0", *noisy_rows()[0][1:]]]
-    assert figures(noisy_table(rows))["coefficients"] == figures(noisy_table())["coefficients"]
-    assert removed("a,b,g,h,y", rows, duplicates="keep") == 0
+    result, X = figures(noisy_table(rows), features="a,b"), [[int(float(a)), b] for a, b, *_ in rows]
+    found = [own["estimate"] for own in result["coefficients"].values()]
+    assert found == list(map(float, cramer(X, [row[-1] for row in rows])))
+    assert result["holdout"] == figures(noisy_table(), features="a,b")["holdout"]
+    assert result["filled"]["coefficients"] == estimates(noisy_table(), features="a,b")
+    assert [counted("a,b,g,h,y", rows, duplicates=policy) for policy in ("keep", "drop")] == [(1, 0, 0), (1, 1, 1)]
+
+
+@pytest.mark.parametrize(
+    "name, value, lost",
+    [
+        ("order id", lambda i: 500 + i, 1),
+        ("index", lambda i: i, 1),
+        ("name", lambda i: f"person {i}", 1),
+        ("at", lambda i: f"2024-01-05 10:{i:02}", 1),
+        ("patient id", lambda i: i // 2, 0),
+        ("name", lambda i: f"person {i}" if i != 3 else "", 0),
+        ("weight", lambda i: 60.5 + i * i, 0),
+    ],
+)
+def test_only_a_name_that_never_repeats_otherwise_proves_a_copy(name, value, lost):
+    rows = [(value(i), a, y) for i, (a, *_, y) in enumerate(noisy_rows())]
+    assert counted(f"{name},a,y", [*rows, rows[3]]) == (1, lost, 1)
+
+
+def test_three_blanks_of_a_calibration_are_three_readings():
+    rows = [(0, 0), (0, 0), (0, 0), (1, 12), (2, 19), (4, 43), (6, 58), (8, 83), (10, 96)]
+    assert list(estimates(csv_text("x,y", rows)).values()) == list(
+        map(float, cramer(*zip(*(([x], y) for x, y in rows))))
+    )
 
 
 @pytest.mark.parametrize("last, copies", [("", 1), ("NA", 1), (0, 0), ("oops", 0)])
 def test_every_column_counts_and_a_gap_is_not_zero(last, copies):
     rows = [[a, b, y, a + y * y, i % 2] for i, (a, b, _, _, y) in enumerate(noisy_rows())]
     rows[0][-1] = ""
-    assert removed("a,b,y,c,unused", [*rows, [*rows[0][:-1], last]], features="a", duplicates="drop") == copies
+    assert counted("a,b,y,c,unused", [*rows, [*rows[0][:-1], last]], features="a")[0] == copies
 
 
 @given(st.integers(), st.integers(2, 5), st.sampled_from([2, 4, 9, 30, 999]), st.sampled_from([12, 40, 130]))
 @settings(max_examples=150)
-def test_the_three_signs_of_natural_repeats_are_as_stated(seed, width, values, n):
+def test_the_recipe_keeps_the_repeats_of_chance_and_of_a_survey(seed, width, values, n):
     rng = random.Random(seed)
     sizes = [rng.choice([values, values, 5]) for _ in range(width)]
     rows = [[rng.randrange(size) for size in sizes] for _ in range(n)]
-    if seed % 2:  # columns that move together, so that replicates are rare
+    if seed % 2:  # columns that move together
         rows = [[row[0] * (j + 1) for j in range(width)] for row in rows]
     rows = [tuple(row) for row in [*rows, *rows[:2]]]
     pairs = list(combinations(rows, 2))
@@ -41,26 +72,17 @@ def test_the_three_signs_of_natural_repeats_are_as_stated(seed, width, values, n
     for j in range(width):
         chance *= Fraction(sum(a[j] == b[j] for a, b in pairs), len(pairs))
     survey = all(10 * len(set(column)) <= len(rows) for column in zip(*rows))
-    replicates = sum(sum(x != z for x, z in zip(a, b)) == 1 for a, b in combinations(set(rows), 2))
-    natural = chance > 1 or survey or 100 * replicates > len(rows)
-    header = ",".join("yabcd"[:width])
-    assert removed(header, rows, formula="y ~ 1") == (0 if natural else len(rows) - len(set(rows)))
-
-
-def test_chance_alone_can_explain_repeats():
-    rows = [(0, 0)] * 10 + [(i, i * i) for i in range(1, 9)]  # no replicates, and too many values for a survey
-    assert (removed("x,y", rows), removed("x,y", rows, duplicates="drop")) == (0, 9)
-
-
-@pytest.mark.parametrize("n, copies", [(100, 1), (99, 0)])
-def test_replicates_are_over_one_pair_in_a_hundred_rows(n, copies):
-    rows = [(i, i * i, i**3) for i in range(n - 2)]
-    assert removed("a,b,y", [*rows, (5, 25, 7), rows[9]]) == copies
+    repeats = len(rows) - len(set(rows))
+    assert counted(",".join("yabcd"[:width]), rows, formula="y ~ 1") == (
+        repeats,
+        0,
+        0 if chance > 1 or survey else repeats,
+    )
 
 
 def test_a_gap_in_a_label_is_one_gap_however_it_is_spelled():
     rows = [(a, g, y) for a, _, g, _, y in noisy_rows()]
-    assert removed("a,g,y", [*rows, (1, "", 2), (1, "NA", 2)]) == 1
+    assert counted("a,g,y", [*rows, (1, "", 2), (1, "NA", 2)])[0] == 1
 
 
 def test_a_comparison_has_no_answer_for_a_gap_however_many_there_are():
@@ -69,22 +91,12 @@ def test_a_comparison_has_no_answer_for_a_gap_however_many_there_are():
     assert gappy == complete
 
 
-@pytest.mark.parametrize("gaps, features, is_blamed", [(3, "a,b", False), (4, "a,b", True), (4, "a", False)])
-def test_a_column_is_blamed_if_its_gaps_cost_over_a_tenth_and_it_could_be_left_out(gaps, features, is_blamed):
-    rows = [["" if i < gaps else a, *rest] for i, (a, *rest) in enumerate(noisy_rows())]
-    assert ("most gaps are in a" in " ".join(str(run(noisy_table(rows), features=features)).split())) == is_blamed
-
-
 def test_a_row_with_no_date_has_no_month():
     rows = [(f"2020-{i % 3 + 1:02}-{i % 28 + 1:02}", y) for i, (*_, y) in enumerate(noisy_rows())]
     gappy = [*rows, *(("", y) for y in range(9))]
     assert estimates(csv_text("d,y", gappy), formula="y ~ month(d)") == estimates(
         csv_text("d,y", rows), formula="y ~ month(d)"
     )
-
-
-def test_triplicates_stay_balanced():
-    assert removed("x,y", [(x, 10 * x + k * (x != 2)) for x in range(6) for k in range(3)]) == 0
 
 
 def test_the_estimates_are_of_the_complete_rows_and_the_filled_fit_of_all():
@@ -113,11 +125,11 @@ def test_nothing_from_filled_values_is_an_error_a_test_or_an_interval(options):
     assert set(found) == {None} and result["diagnostics"]["breusch_pagan_p"] is None
 
 
-@pytest.mark.parametrize("n, gaps, used", [(30, 15, 15), (30, 16, 30), (6, 2, 4), (6, 3, 6)])
+@pytest.mark.parametrize("n, gaps, used", [(30, 26, 4), (30, 27, 30), (6, 2, 4), (6, 3, 6)])
 def test_gaps_are_filled_if_the_complete_rows_are_too_few(n, gaps, used):
     rows = [["" if i < gaps else row[0], *row[1:]] for i, row in enumerate(noisy_rows(n))]
     result = figures(noisy_table(rows), features="a,b")
-    assert result["rows"]["used"] == used and "--ignore" in " ".join(result["notes"])
+    assert result["rows"]["used"] == used and ("--ignore" in " ".join(result["notes"])) == (used == n)
 
 
 def test_a_lost_level_points_to_filling_which_keeps_it():
@@ -128,13 +140,22 @@ def test_a_lost_level_points_to_filling_which_keeps_it():
     assert run(text, features="a,g").predict(new) == [None] != run(text, features="a,g", missing="mean").predict(new)
 
 
-@pytest.mark.parametrize("gaps, used, has_level", [(3, 27, False), (4, 30, True)])
-def test_rows_without_a_category_go_only_if_they_are_few(gaps, used, has_level):
+@pytest.mark.parametrize("gaps, in_recipe", [(3, 27), (4, 30)])
+def test_a_gap_in_a_category_is_a_level_only_in_the_recipe_and_only_if_dropping_is_dear(gaps, in_recipe):
     rows = [[*row[:2], "" if i < gaps else row[2], *row[3:]] for i, row in enumerate(noisy_rows())]
-    result = figures(noisy_table(rows))
-    assert (result["rows"]["used"], "g=u" in result["coefficients"]) == (used, has_level)
+    result, filled = (figures(noisy_table(rows), missing=policy) for policy in ("auto", "mean"))
+    assert result["coefficients"] == figures(noisy_table(rows[gaps:]))["coefficients"]
+    assert sum(result["holdout"][part]["rows"] for part in ("train", "validation", "test")) == in_recipe
+    assert (filled["rows"]["used"], filled["coefficients"]["a"]["p"] is None) == (in_recipe, in_recipe == 30)
 
 
-def test_the_cost_of_dropping_rows_is_blamed_on_its_cause():
-    rows = [[a, b, "" if i == 20 else g, "" if i < 9 else h, y] for i, (a, b, g, h, y) in enumerate(noisy_rows())]
-    assert "rows with no h would cost" in " ".join(figures(noisy_table(rows))["notes"])
+@pytest.mark.parametrize("gap, advice", [("", "--not-na="), ("NA", "--not-na NA")])
+def test_not_na_makes_a_gap_a_level_and_no_other_gap_passes_for_it(gap, advice):
+    text = csv_text("g,y", [("EU", 1), ("EU", 3), ("US", 4), ("US", 6), (gap, 9), (gap, 11)])
+    assert advice in " ".join(figures(text)["notes"])
+    assert run(text, not_na=gap).predict([gap, "EU", "n/a"]) == [10, 2, None]
+
+
+def test_in_a_column_of_ticks_every_gap_is_the_other_level():
+    result = run("member,y\nx,5\n,9\nNA,14\nX,7\n,7\nx,6\n")
+    assert result.predict(["x", "", "NA"]) == [6, 10, 10] and result.to_dict()["fit"]["df"] == 4

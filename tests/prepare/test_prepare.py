@@ -75,7 +75,7 @@ def test_a_model_that_would_mislead_is_refused(text, options, cause):
         ("log10(A)", "log10(a)", lambda a, b: math.log10(a)),
         ("log2(abs(a - 1e3))", "log2(abs(a-1e3))", lambda a, b: math.log2(1000 - a)),
         ("exp(-a / 500)", "exp(-a/500)", lambda a, b: math.exp(-a / 500)),
-        ("I(a > b)", "a>b", lambda a, b: int(a > b)),
+        ("I(a > b)", "a>b=TRUE", lambda a, b: int(a > b)),
     ],
 )
 def test_an_expression_is_the_column_that_it_spells(term, name, value):
@@ -186,6 +186,9 @@ def test_suspicious_data_gets_a_note_and_clean_data_none():
         ("y ~ (a + b):h + h", "(intercept) h=q a:h=p a:h=q b:h=p b:h=q"),
         ('log(`y`) ~ . - g - h + I(a^2) + C(g, "W")', "(intercept) a b a^2 g=u g=v"),
         ("y ~ 1", "(intercept)"),
+        ("y ~ a:I(b > 500)", "(intercept) a:b>500=FALSE a:b>500=TRUE"),
+        ("y ~ (poly(a, 2) + b)^2", "(intercept) a a^2 b a:b a^2:b"),
+        ("y ~ poly(a, 2):poly(b, 2)", "(intercept) a:b a^2:b a:b^2 a^2:b^2"),
         ("y ~ a - (1)", "a"),
         ("y ~ a - (0)", "(intercept) a"),
         ("y ~ poly(a, 2, raw = TRUE) + as.factor(h)", "(intercept) a a^2 h=q"),

@@ -45,7 +45,7 @@ def test_the_durbin_watson_verdict_allows_for_n(n, verdict):
 
 def test_filling_is_shown_and_worked_through():
     result = run("x,y\n1,2\n2,4\n3,3\n4,6\n,10\n")  # the filled row is at the mean, so it moves only the bias
-    assert "Means: x 2.5." in str(result) and "Weights: x 1.1. Bias: 2.25." in str(result)
+    assert "with the means: x 2.5." in str(result) and "Weights: x 1.1. Bias: 2.25." in str(result)
     assert "mean of x = 10 / 4 = 2.5" in result.explain()
 
 

@@ -98,14 +98,24 @@ def test_every_kind_of_interval_covers_95_percent_with_gaps_at_random():
             result = analyze(data, features="a,b", split="100/0/0", predict={"a": 1, "b": 1}, **options).to_dict()
             [new] = result["predictions"]
             found[kind, "a"], found[kind, "b"] = (result["coefficients"]["a"], 5), (result["coefficients"]["b"], 0)
-            found[kind, "row"], found[kind, "mean"] = (
-                (new, new_y),
-                ({"low": new["mean_low"], "high": new["mean_high"]}, 6),
-            )
+            found[kind, "mean"] = {"low": new["mean_low"], "high": new["mean_high"]}, 6
+            if kind != "robust":
+                found[kind, "row"] = new, new_y
+        # A fifth of a category is lost, and x resembles it. Each row is the mean of n readings.
+        g, n = [i % 2 for i in range(60)], [rng.choice([1, 4, 50]) for _ in range(60)]
+        grouped = {
+            "g": [None if rng.random() < 0.2 else "uv"[k] for k in g],
+            "x": [round(2 * k + rng.gauss(0, 1), 3) for k in g],
+            "n": n,
+            "y": [round(3 * k + rng.gauss(0, size**-0.5), 3) for k, size in zip(g, n)],
+        }
+        result = analyze(grouped, weights="n", split="100/0/0", predict={"g": "v", "x": 2, "n": 50}).to_dict()
+        found["level"], found["beside it"] = (result["coefficients"]["g=v"], 3), (result["coefficients"]["x"], 0)
+        found["weighted row"] = result["predictions"][0], 3 + rng.gauss(0, 50**-0.5)
         line = analyze(data, features="a", split="100/0/0", inverse=new_y).to_dict()
         logged = {**data, "y": [round(2**y, 9) for y in data["y"]]}
         median = analyze(logged, formula="log(y) ~ a", split="100/0/0", predict=1).to_dict()["predictions"][0]
         found["inverse"], found["original"] = (line["inverse"][0], 1), (median["original"], 2**new_y)
         covered.update({name: own["low"] <= truth <= own["high"] for name, (own, truth) in found.items()})
-    assert len(covered) == 14
+    assert len(covered) == 16
     assert {name: n / trials for name, n in covered.items() if not Fraction(915, 1000) <= n / trials <= 0.98} == {}

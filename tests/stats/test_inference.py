@@ -116,7 +116,7 @@ def test_figures_agree_with_r(case):
     options = {"formula": case["formula"], "weights": case["weights"] or None, "missing": "drop", "diagnostics": True}
     result = analyze(DATA / "penguins.csv", **options)
     ours, robust = result.to_dict(), analyze(DATA / "penguins.csv", robust=True, **options).to_dict()
-    [new] = result.predictions([case["new"]])
+    [new] = result.predictions([{name: value for name, value in case["new"].items() if name != case["weights"]}])
     found = {
         **{key: [own[key] for own in ours["coefficients"].values()] for key in ("estimate", "std_error", "p", "low")},
         **{key: [ours["fit"][key]] for key in ("r2", "adj_r2", "residual_se", "f", "aic", "bic")},

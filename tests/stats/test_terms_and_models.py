@@ -177,3 +177,9 @@ def test_walds_f_needs_more_clusters_than_tested_weights(clusters, has_f):
     text = csv_text("a,b,k,y", [(a, b, i % clusters, y) for i, (a, b, _, _, y) in enumerate(noisy_rows())])
     result = figures(text, formula="y ~ a + b", cluster="k")
     assert (result["fit"]["f"] is not None) == has_f and result["coefficients"]["a"]["std_error"] > 0
+
+
+@pytest.mark.parametrize("repeated, verdict", [(2, "too few"), (12, "no sign of a missed pattern")])
+def test_a_few_repeated_rows_cannot_clear_a_model(repeated, verdict):
+    rows = [(x, 3 * x + (-1) ** x) for x in range(20)] + [(x, 3 * x - (-1) ** x) for x in range(repeated)]
+    assert verdict in " ".join(str(run(csv_text("x,y", rows), anova=True)).split())

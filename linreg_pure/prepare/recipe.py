@@ -1,0 +1,126 @@
+"""The rows of the tutorial's recipe: cleaned, split in three, and added up once for all the fits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import reduce
+from itertools import filterfalse
+from random import Random
+
+from ..errors import count
+from ..exact.sums import Sample, Sums
+from ..notes import Notes
+from ..reading.formats import DATE
+from ..reading.table import Table
+from ..textbook import cleaning
+from ..tuples import NamedTuple
+from .clean import rows_lacking_a_category, rows_with_gaps
+from .duplicates import Duplicates
+from .encode import Encoding, learn_encoding, sample_of
+from .estimates import Encoded
+from .terms import Formula
+
+PARTS = ("train", "validation", "test")
+
+
+class Splitting(NamedTuple):
+    """The options for the split."""
+
+    split: Sequence[int] = (60, 20, 20)
+    seed: int | None = None
+    no_shuffle: bool = False
+
+
+class Split(NamedTuple):
+    parts: Sequence[Sequence[int]]  # the rows of each
+    how: str
+
+
+def split_rows(table: Table, formula: Formula, options: Splitting) -> Split:
+    """A series is checked on its latest rows, since a shuffle would put tomorrow among the training rows."""
+    rows, shares = range(table.n), "/".join(map(str, options.split))
+    dates = [name for name in formula.predictors if table.columns[name].kind == DATE]
+    if options.no_shuffle:
+        return Split(cleaning.split(rows, options.split), f"{shares}, in file order")
+    if dates and options.seed is None:
+        column = table.columns[dates[0]]
+        by_date = sorted(rows, key=lambda row: (not column.gaps[row], column.values[row]))
+        return Split(cleaning.split(by_date, options.split), f"{shares}, in order of {dates[0]}")
+    # Of Python's generators, only random() gives the same numbers in every version.
+    seed = options.seed or 0
+    return Split(cleaning.split(rows, options.split, Random(seed).random), f"{shares}, shuffled with seed {seed}")
+
+
+class Subtotal(NamedTuple):
+    """Most rows give the same row of X in every fit, so they are added up once."""
+
+    sums: Sums
+    rest: list[int]  # the rows, as they were read, that each fit must add for itself
+
+
+def add_up(table: Table, encoding: Encoding, reusing: Subtotal) -> Sums:
+    """Return X^T X and X^T y for a table that holds all the subtotal's rows."""
+    rest = sample_of(table.take(table.positions(reusing.rest)), encoding)
+    if not reusing.sums.origins.keys() >= set(rest.X.names):
+        return sample_of(table, encoding).sums()
+    sums = reusing.sums.cut(rest.X.names)
+    return sums.plus(rest.sums()) if rest.X.n else sums
+
+
+class Recipe(NamedTuple):
+    """The rows of the tutorial's recipe, ready to be filled and fitted."""
+
+    table: Table
+    has_lost_duplicates: bool
+    is_of_the_estimates: bool  # whether they are the very same rows
+    encoding: Encoding  # learned from all its rows
+    split: Split
+    training: Encoding  # learned from the training rows alone
+    parts: list[Subtotal]
+    subtotal: Subtotal  # of the three parts together
+    cleaning: Notes  # what was done before the split
+    notes: Notes  # and after it
+
+
+def prepare_recipe(usable: Table, estimates: Encoded, duplicates: Duplicates, options: Splitting) -> Recipe:
+    """Remove the duplicates, drop the rows that lack a category, split, and learn the means and the levels."""
+    formula, notes = estimates.encoding.formula, Notes()
+    copies = usable.positions(usable.repeats) if duplicates.leave_the_recipe else []
+    if copies or duplicates.leave_the_estimates:
+        notes.add(f"Removed {count(len(copies) or duplicates.found, 'duplicate row')}")
+    unique = usable.without(copies)
+    lacking = rows_lacking_a_category(unique, formula, notes)
+    table = unique.without(lacking)
+    split = split_rows(table, formula, options)
+    training = learn_encoding(table, formula, split.parts[0])
+
+    encoding = estimates.encoding if table is estimates.table else learn_encoding(table, formula)
+    sample = estimates.sample if table is estimates.table else sample_of(table, encoding, fill=False)
+    special = set(rows_with_gaps(table, formula.predictors))  # and those with a level that the training rows lack
+    for name, levels in encoding.levels.items():
+        if unseen := set(levels).difference(training.levels[name]):
+            special.update(row for row, label in enumerate(table.columns[name].values) if label in unseen)
+    parts = [_subtotal(table, sample, rows, special) for rows in split.parts]
+    rest = [*(usable.rows[row] for row in copies), *(unique.rows[row] for row in lacking)]
+    rest += [row for part in parts for row in part.rest]
+    subtotal = Subtotal(reduce(Sums.plus, (part.sums for part in parts)), rest)
+    has_lost_duplicates = bool(copies) or duplicates.leave_the_estimates
+    return Recipe(
+        table,
+        has_lost_duplicates,
+        table.rows == estimates.table.rows,
+        encoding,
+        split,
+        training,
+        parts,
+        subtotal,
+        notes,
+        Notes(),
+    )
+
+
+def _subtotal(table: Table, sample: Sample, rows: Sequence[int], special: set[int]) -> Subtotal:
+    if not special:
+        return Subtotal(sample.sums(rows), [])
+    rest = [table.rows[row] for row in rows if row in special]
+    return Subtotal(sample.sums(list(filterfalse(special.__contains__, rows))), rest)
