@@ -1,15 +1,13 @@
-"""The error that bad input raises, the limits, and the wording that messages share."""
+"""The errors, the limits, and the wording that messages share."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from .textbook.errors import RegressionError as RegressionError
+
 MAX_TERMS = 1000
 MAX_POWER = 20
-
-
-class RegressionError(ValueError):
-    """The input cannot be used. The message says what is wrong, where, and what to do."""
 
 
 class UsageError(RegressionError):

@@ -8,7 +8,7 @@ from importlib.util import find_spec, resolve_name
 
 from helpers import ROOT, command
 
-ORDER = "tuples errors notes running files textbook exact reading prepare stats model"
+ORDER = "textbook tuples errors notes running files exact reading prepare stats model"
 ORDER += " options pipeline report render api cli"
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in (ROOT / "linreg_pure").rglob("*.py")
@@ -40,11 +40,11 @@ def test_no_modules_import_each_other_in_a_circle():
     assert set(TopologicalSorter(graph).static_order()) == MODULES.keys()
 
 
-def test_the_textbook_needs_nothing_of_ours_but_errors():
+def test_the_textbook_needs_nothing_of_ours():
     used = {
         part(name) for module in MODULES if part(module) == "textbook" for name in imports(module) if name in MODULES
     }
-    assert used == {"textbook", "errors"}
+    assert used == {"textbook"}
 
 
 def test_only_exact_sets_a_precision():

@@ -12,7 +12,6 @@ from ..reading.columns import Column, either, rows_marked
 from ..reading.formats import EMPTY, LABEL, NUMBER, TIME, Format
 from ..reading.levels import named_level, sorted_levels
 from ..reading.table import Table
-from ..textbook import cleaning
 from . import terms
 from .choose import Plan, is_nearly_unique
 from .evaluate import as_category, check_labels, evaluate, undefined_rows
@@ -25,7 +24,7 @@ DEFINED_IF = {**dict.fromkeys(["log", "log10", "log2"], "> 0"), "sqrt": ">= 0", 
 
 
 def count_gaps(table: Table) -> dict[str, int]:
-    return {name: cleaning.count_gaps(column.gaps, gap=1) for name, column in table.columns.items()}
+    return {name: column.gaps.count(1) for name, column in table.columns.items()}
 
 
 def keep_where(table: Table, condition: str | None, notes: Notes) -> Table:

@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from itertools import repeat
 
 from ..errors import RegressionError, check_size, quote
 from ..exact.design import NO_COLUMN, Block, Design, Origin, block_of_ones
@@ -14,7 +15,6 @@ from ..exact.sums import Sample, Y
 from ..reading.columns import Column
 from ..reading.formats import LABEL
 from ..reading.table import Table
-from ..textbook import cleaning
 from ..textbook.simple import mean
 from ..tuples import NamedTuple
 from .clean import ROW_WEIGHT, require_defined
@@ -65,10 +65,9 @@ def fill_gaps(columns: Columns, means: Mapping[str, Fraction]) -> dict[str, Colu
         column = columns[name]
         if 1 in column.gaps:
             unit = common_unit(column.unit, column_mean)
-            with_gaps: list[int | None] = list(column.numbers.in_unit(unit))
+            values, filling = list(column.numbers.in_unit(unit)), int(column_mean / unit)
             for row in column.gap_rows():
-                with_gaps[row] = None
-            values = cleaning.fill_gaps(with_gaps, int(column_mean / unit))
+                values[row] = filling
             filled[name] = column._replace(values=values, unit=unit, gaps=bytes(len(values)))
     return filled
 
@@ -148,14 +147,10 @@ def _block(
 
 
 def _dummy_of_each_row(labels: Sequence[str], levels: list[str]) -> list[int]:
-    """One-hot encode each different label once, and give each row just the place of its 1.
+    """Return the place of each row's 1 among the dummy columns, which is all that one-hot encoding has to say.
 
     >>> _dummy_of_each_row(["b", "a", "c"], ["b", "c"]) == [0, NO_COLUMN, 1]
     True
     """
-    different = list(set(labels))
-    place = dict.fromkeys(different, NO_COLUMN)
-    for j, dummy in enumerate(cleaning.one_hot(different, levels)):
-        if 1 in dummy:
-            place[different[dummy.index(1)]] = j
-    return list(map(place.__getitem__, labels))
+    place = {level: j for j, level in enumerate(levels)}
+    return list(map(place.get, labels, repeat(NO_COLUMN)))

@@ -9,13 +9,13 @@ from .arithmetic import Number
 from .matrix import Vector
 
 
-def count_gaps(column: Sequence[Any], gap: Any = None) -> int:
+def count_gaps(column: Sequence[Any]) -> int:
     """Return how many of a column's values are missing.
 
     >>> count_gaps([4, None, 8, None])
     2
     """
-    return column.count(gap)
+    return column.count(None)
 
 
 def fill_gaps(column: Vector, column_mean: Number) -> list[Number]:

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from ..errors import RegressionError
 from .arithmetic import Number, divide
+from .errors import RegressionError
 from .matrix import Matrix, identity
 
 Rows = list[Any]  # each is a Row, or anything else that has its three operations
