@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from .errors import MAX_TERMS
 from .exact.fit import Fit, solve
+from .exact.line import is_a_line, with_line_by_loops
 from .exact.sums import Sample
 from .notes import Notes
 from .options import Options
@@ -79,8 +80,10 @@ def run(source: Source, options: Options, digest: Any = None) -> Run:
     table, encoding, sample = estimates = encode_for_estimates(usable, plan.formula, options.missing, notes)
     recipe = prepare_recipe(usable, estimates, duplicates, options.splitting)
 
-    # The estimates: w = (X^T X)^-1 X^T y, with their standard errors.
+    # The estimates: w = (X^T X)^-1 X^T y, or for one predictor m = s1 / s2, with their standard errors.
     fit = solve(add_up(table, encoding, reusing=recipe.subtotal), plan.formula.intercept)
+    if is_a_line(sample, fit):
+        fit = with_line_by_loops(fit, sample)
     residuals = Residuals(sample, fit)
     covariance = _covariance(residuals, table, plan, options.robust, notes)
     summary = summarise(fit, covariance, options.level)

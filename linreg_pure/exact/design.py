@@ -41,6 +41,10 @@ class Block(NamedTuple):
     codes: Sequence[int] | None = None  # None for a single column
 
     @property
+    def numbers(self) -> Scaled:
+        return Scaled(self.values, self.unit)
+
+    @property
     def largest(self) -> int:
         """Return a bound on the size of its values."""
         return 1 if self.names == [INTERCEPT] else max(1, *map(abs, ends(self.values)))

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from ..textbook import simple
+from .fit import Fit
 from .scaled import Scaled
+from .sums import Sample
 
 
 def exact_line(x: Scaled, y: Scaled) -> simple.Working:
@@ -22,3 +24,15 @@ def exact_line(x: Scaled, y: Scaled) -> simple.Working:
         m=whole.m * y_unit / x_unit,
         c=whole.c * y_unit,
     )
+
+
+def is_a_line(sample: Sample, fit: Fit) -> bool:
+    X, _, row_weights = sample
+    return len(X.names) == len(fit.weights) == 2 and X.blocks[1].codes is None and not row_weights
+
+
+def with_line_by_loops(fit: Fit, sample: Sample) -> Fit:
+    """Return the fit of one predictor with the loops' own m and c. The inverse still gives their standard errors."""
+    line = exact_line(sample.X.blocks[1].numbers, sample.y)
+    fit = fit._replace(weights=dict(zip(fit.weights, [line.c, line.m])))
+    return fit._replace(sse=fit.squared_error(fit.sums))

@@ -33,6 +33,9 @@ class Scaled(NamedTuple):
     def take(self, rows: Sequence[int]) -> Scaled:
         return Scaled(picked(self.ints, rows), self.unit)
 
+    def total(self) -> Fraction:
+        return sum(self.ints) * self.unit
+
     def span(self) -> tuple[Fraction, Fraction]:
         low, high = ends(self.ints)
         return low * self.unit, high * self.unit
@@ -93,6 +96,11 @@ def from_ratios(values: Iterable[Number]) -> Scaled:
     ratios = [value.as_integer_ratio() for value in values]
     common = math.lcm(*{bottom for _, bottom in ratios})
     return Scaled([top * (common // bottom) for top, bottom in ratios], Fraction(1, common))
+
+
+def constant(value: Number, n: int) -> Scaled:
+    [whole], unit = from_ratios([value])
+    return Scaled([whole] * n, unit)
 
 
 def from_binary(values: Sequence[float]) -> Scaled:

@@ -9,7 +9,7 @@ from typing import Any
 
 from ..errors import UsageError, quote, suggestion
 from ..exact.rounding import written
-from ..exact.scaled import ONE, Scaled, from_binary, from_ratios
+from ..exact.scaled import ONE, Scaled, constant, from_binary
 from ..reading import dates
 from ..reading.cells import read_number, tidy
 from ..reading.columns import FLIPPED, Column, either, rows_marked
@@ -69,8 +69,7 @@ def _as_written(dated: Expression, columns: Columns, n: int) -> Outcome:
 
 
 def _constant(value: Any, n: int) -> Outcome:
-    [whole], unit = from_ratios([value])
-    return Outcome(Scaled([whole] * n, unit), bytes(n))
+    return Outcome(constant(value, n), bytes(n))
 
 
 def _is(expression: Expression, kind: str, columns: Columns) -> bool:
@@ -88,7 +87,7 @@ def _apply(expression: Expression, a: Scaled, *rest: Scaled) -> tuple[Scaled, by
     if operation == "^" and (exponent := second.whole_number) is not None and exponent >= 0:
         return a.power(exponent), b""
     if operation == "/" and not second.columns and any(rest[0].ints):  # dividing by a constant is exact too
-        return a.times(_constant(1 / rest[0].at(0), len(a.ints)).numbers), b""
+        return a.times(constant(1 / rest[0].at(0), len(a.ints))), b""
     if operation not in IN_FLOATS:
         days = {whole: dates.day_of(whole * a.unit) for whole in set(a.ints)}
         part = {w: day.isoweekday() if operation == "weekday" else getattr(day, operation) for w, day in days.items()}

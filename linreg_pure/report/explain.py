@@ -8,6 +8,7 @@ from fractions import Fraction
 from ..errors import count, listing
 from ..exact.design import INTERCEPT
 from ..exact.fit import Fit
+from ..exact.line import is_a_line
 from ..exact.rounding import written
 from ..exact.scaled import Scaled
 from ..pipeline import Run
@@ -19,7 +20,7 @@ from ..reading.formats import NUMBER
 from ..reading.table import Table as Rows
 from ..stats.holdout import Holdout
 from .blocks import Block, Heading, Paragraph, Table, Working, items, sentence
-from .explain_line import is_a_line, line_steps
+from .explain_line import line_steps
 from .explain_matrix import matrix_steps
 from .phrases import shortened
 from .working import DIGITS, Step, elided, operand, show, worked
@@ -33,7 +34,7 @@ OPENING = (
 def explain(run: Run) -> list[Block]:
     is_filled = has_gaps(run.table, run.plan.formula)
     steps = [_first_look(run), *_cleaning(run), *(_filling(run) if is_filled else ())]
-    steps += line_steps(run) if is_a_line(run) else matrix_steps(run)
+    steps += line_steps(run) if is_a_line(run.sample, run.fit) else matrix_steps(run)
     steps += [*(() if is_filled else _filling(run)), *(_holdout(run.recipe, run.holdout) if run.holdout else ())]
     blocks: list[Block] = [Paragraph([OPENING], "opening")]
     for i, (title, body) in enumerate(steps, 1):
@@ -67,8 +68,8 @@ def _cleaning(run: Run) -> Iterator[Step]:
         done.append(f"Did not use {listing(list(run.plan.skipped))}.")
     for name, levels in encoding.levels.items():
         done.append(f"{name} has the levels {listing(levels)}. A dummy such as {name}={levels[-1]} is 1 or 0.")
-    if encoding.levels and encoding.formula.intercept:
-        done.append("A first level gets no dummy where the dummies would add up to a column that X has already.")
+    if any(f"{name}={levels[0]}" not in run.sample.X.names for name, levels in encoding.levels.items()):
+        done.append("A row with 0 in all of a category's dummies is at its first level, so that level needs none.")
     if run.fit.aliases:
         done.append(
             f"Left out {listing(list(run.fit.aliases))}: earlier terms explain it, so X^T X would have no inverse."

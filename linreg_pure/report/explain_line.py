@@ -6,84 +6,59 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..exact.line import exact_line
-from ..exact.scaled import Scaled
-from ..exact.sums import Y
+from ..exact.scaled import Scaled, constant
 from ..pipeline import Run
 from ..textbook import metrics, simple
 from .blocks import Block, Table, Working, sentence
 from .working import Step, elided, operand, outcome, show, worked
 
 
-def is_a_line(run: Run) -> bool:
-    X, _, row_weights = run.sample
-    return len(X.names) == len(run.fit.weights) == 2 and X.blocks[1].codes is None and not row_weights
-
-
 def line_steps(run: Run) -> Iterator[Step]:
-    block, y, n = run.sample.X.blocks[1], run.sample.y, run.table.n
-    x = Scaled(block.values, block.unit)
+    x_name, x, y, n = run.sample.X.names[1], run.sample.X.blocks[1].numbers, run.sample.y, run.table.n
     x_bar, y_bar, s1, s2, m, c = exact_line(x, y)
-    sum_x, sum_y = n * x_bar, n * y_bar
+    dx, dy = x.minus(constant(x_bar, n)), y.minus(constant(y_bar, n))
+    y_hat = run.residuals.fitted
+    r, explained = y.minus(y_hat), y_hat.minus(constant(y_bar, n))
 
-    def deviations(i: int) -> list[str]:
-        xi, yi = x.at(i), y.at(i)
-        return ["", *map(show, (xi, yi, xi - x_bar, yi - y_bar, *simple.deviation_sums([xi], [yi], x_bar, y_bar)))]
-
-    def residuals(i: int) -> list[str]:
-        xi, yi = x.at(i), y.at(i)
-        y_hat = simple.predict(m, c, xi)
-        return ["", *map(show, (xi, yi, y_hat, yi - y_hat, (yi - y_hat) ** 2, (yi - y_bar) ** 2))]
-
-    names = {"x": block.names[0], "y": run.plan.formula.target.name}
+    names = {"x": x_name, "y": run.plan.formula.target.name}
     renamed = [f" {symbol} is {name}." for symbol, name in names.items() if name != symbol]
     yield "Take the means", [
         sentence(f"There are n = {n} rows.{''.join(renamed)}"),
         Working([
-            worked("x_bar", "sum(x) / n", f"{operand(sum_x)} / {n}", x_bar),
-            worked("y_bar", "sum(y) / n", f"{operand(sum_y)} / {n}", y_bar),
+            worked("x_bar", "sum(x) / n", f"{operand(x.total())} / {n}", x_bar),
+            worked("y_bar", "sum(y) / n", f"{operand(y.total())} / {n}", y_bar),
         ]),
     ]  # fmt: skip
     yield "Add up the deviations", [
         sentence("dx = x - x_bar and dy = y - y_bar"),
-        Table([
-            ["", "x", "y", "dx", "dy", "dx * dy", "dx^2"],
-            *elided(n, deviations),
-            ["total", *map(show, (sum_x, sum_y, 0, 0, s1, s2))],
-        ]),
+        _added_up({"x": x, "y": y, "dx": dx, "dy": dy, "dx * dy": dx.times(dy), "dx^2": dx.power(2)}),
         Working([worked("s1", "sum(dx * dy)", "", s1), worked("s2", "sum(dx^2)", "", s2)]),
     ]  # fmt: skip
-    yield "Find the slope and the intercept", [
-        Working([
-            worked("m", "s1 / s2", f"{operand(s1)} / {operand(s2)}", m),
-            worked("c", "y_bar - m * x_bar", f"{operand(y_bar)} - {operand(m)} * {operand(x_bar)}", c),
-        ])
-    ]  # fmt: skip
+    slope = worked("m", "s1 / s2", f"{operand(s1)} / {operand(s2)}", m)
+    intercept = worked("c", "y_bar - m * x_bar", f"{operand(y_bar)} - {operand(m)} * {operand(x_bar)}", c)
+    yield "Find the slope and the intercept", [Working([slope, intercept])]
 
-    sst, ssr = run.fit.sums.variation(Y), simple.explained_variation(m, s1)
-    sse = sst - ssr
-    yield "Find the fitted values and the residuals", [
-        sentence(f"y_hat = m * x + c = {operand(m)} * x + {operand(c)}, and r = y - y_hat"),
-        Table([
-            ["", "x", "y", "y_hat", "r", "r^2", "dy^2"],
-            *elided(n, residuals),
-            ["total", *map(show, (sum_x, sum_y, sum_y, 0, sse, sst))],
-        ]),
-    ]  # fmt: skip
+    columns = {"x": x, "y": y, "y_hat": y_hat, "r": r, "r^2": r.power(2), "dy^2": dy.power(2)}
+    formulas = sentence(f"y_hat = m * x + c = {operand(m)} * x + {operand(c)}, and r = y - y_hat")
+    yield "Find the fitted values and the residuals", [formulas, _added_up(columns)]
+
+    sse, sst, ssr = columns["r^2"].total(), columns["dy^2"].total(), explained.power(2).total()
     chains = [worked("SSE", "sum(r^2)", "", sse), worked("SST", "sum(dy^2)", "", sst)]
-    chains.append(worked("SSR", "sum((y_hat - y_bar)^2) = m * s1", f"{operand(m)} * {operand(s1)}", ssr))
-    blocks = scores(chains, sse, sst, n, "n")
+    blocks = scores([*chains, worked("SSR", "sum((y_hat - y_bar)^2)", "", ssr)], sse, sst, n, "n")
     if sst:
-        blocks.append(
-            sentence(f"The other form agrees: SSR / SST = {operand(ssr)} / {operand(sst)} = {outcome(ssr / sst)}")
-        )
+        verdict = "agrees" if ssr / sst == metrics.r_squared(sse, sst) else "differs, so this is not the best line"
+        quotient = f"SSR / SST = {operand(ssr)} / {operand(sst)} = {outcome(ssr / sst)}"
+        blocks.append(sentence(f"The other form {verdict}: {quotient}"))
     yield "Score the fit", blocks
 
     for asked, row, _ in run.answers:
-        numbers = f"{operand(m)} * {operand(row[names['x']])} + {operand(c)}"
-        yield (
-            f"Predict for {asked}",
-            [Working([worked("y_hat", "m * x + c", numbers, simple.predict(m, c, row[names["x"]]))])],
-        )
+        numbers, value = f"{operand(m)} * {operand(row[x_name])} + {operand(c)}", simple.predict(m, c, row[x_name])
+        yield f"Predict for {asked}", [Working([worked("y_hat", "m * x + c", numbers, value)])]
+
+
+def _added_up(columns: dict[str, Scaled]) -> Table:
+    rows = elided(len(columns["x"].ints), lambda i: ["", *(show(column.at(i)) for column in columns.values())])
+    return Table([["", *columns], *rows, ["total", *(show(column.total()) for column in columns.values())]])
 
 
 def scores(chains: list[list[str]], sse: Fraction, sst: Fraction, n: Fraction | int, n_name: str) -> list[Block]:

@@ -16,30 +16,27 @@ Step = tuple[str, list[Block]]  # a title, and what stands under it
 
 
 def show(value: Number) -> str:
-    """Return a short decimal or a short fraction if one is exact, and otherwise 8 significant digits or more.
+    """Return a decimal: exact if that is short, and otherwise to 8 significant digits or more.
 
-    >>> show(Fraction(18, 5)), show(Fraction(4, 13)), show(Fraction(100000, 123457)), show(Fraction(10**10, 3))
-    ('3.6', '4/13', '0.80999862', '3333333333.333')
+    >>> show(Fraction(18, 5)), show(Fraction(-316, 75)), show(Fraction(10**10, 3))
+    ('3.6', '-4.2133333', '3333333333.333')
     """
     exact = Fraction(value)
     # A large number keeps three decimals, or the difference of two timestamps could not be followed.
     whole_digits = magnitude(exact) + 1
     digits = max(DIGITS, whole_digits + 3) if whole_digits <= LONGEST_WHOLE else DIGITS
-    if Fraction(to_digits(exact, max(digits, SHORT))) == exact:
-        return written(exact)
-    return str(exact) if abs(exact.numerator) < 10**4 and exact.denominator < 10**4 else written(exact, digits)
+    return written(exact) if Fraction(to_digits(exact, max(digits, SHORT))) == exact else written(exact, digits)
 
 
 def operand(value: Number) -> str:
-    """Return a number for use inside a formula, bracketed if its sign or its slash could be misread."""
-    text = show(value)
-    return f"({text})" if value < 0 or "/" in text else text
+    """Return a number for use inside a formula, bracketed if it is negative."""
+    return f"({show(value)})" if value < 0 else show(value)
 
 
 def outcome(value: Number) -> str:
-    """Return a result, and after a fraction its decimal too."""
-    text = show(value)
-    return f"{text} = {float(value):.{DIGITS}g}" if "/" in text else text
+    """Return a result, after the fraction that it is, if that is as simple as 4/13."""
+    exact, text = Fraction(value), show(value)
+    return f"{exact} = {text}" if Fraction(text) != exact and 0 < exact < 1 and exact.denominator < 20 else text
 
 
 def worked(name: str, formula: str, numbers: str, value: Number) -> list[str]:
