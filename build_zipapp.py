@@ -11,6 +11,8 @@ import tempfile
 import zipapp
 from pathlib import Path
 
+SELDOM_USED = r"(explain\w*|working|markdown|comparison|textbook.(__main__|table))\.py$"  # left as source, to save room
+
 
 def build(target: str) -> None:
     package = Path(__file__).resolve().parent / "linreg_pure"
@@ -19,7 +21,7 @@ def build(target: str) -> None:
         shutil.copy(package / "__main__.py", folder)
         # A zip's source never changes, so it need not be checked. Without columns for tracebacks, bytecode is smaller.
         compiler = [sys.executable, "-X", "no_debug_ranges", "-m", "compileall", "-q", "-b", "-s", folder]
-        compiler += ["-f", "--invalidation-mode", "unchecked-hash"]
+        compiler += ["-f", "--invalidation-mode", "unchecked-hash", "-x", SELDOM_USED]
         public = [str(Path(folder, package.name, name)) for name in ("__init__.py", "api", "textbook")]
         subprocess.run([*compiler, "-o", "2", folder], check=True)
         subprocess.run([*compiler, *public], check=True)  # again, with the docstrings that help() shows

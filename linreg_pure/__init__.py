@@ -1,6 +1,6 @@
 """Linear regression in pure Python, right to the last digit.
 
-To learn the math, read textbook/ in the order that its __init__.py gives, then pipeline.py.
+To learn the math, start at textbook/__init__.py. These short names are used throughout:
 
     n   the number of rows
     p   the number of terms, counting the intercept
@@ -26,8 +26,7 @@ __all__ = [
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .api.estimator import LinearRegression
-    from .api.functions import invert, r_squared, rmse, scatter
-    from .api.line import fit_line
+    from .api.functions import fit_line, invert, r_squared, rmse, scatter
     from .api.predictor import load
     from .api.result import analyze
     from .errors import RegressionError
@@ -36,7 +35,6 @@ else:
         "LinearRegression": "api.estimator",
         "RegressionError": "errors",
         "analyze": "api.result",
-        "fit_line": "api.line",
         "load": "api.predictor",
     }
 

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from .errors import MAX_POWER, UsageError, quote, suggestion
 from .prepare.choose import Choices
 from .prepare.recipe import Splitting
 from .reading.dates import ORDERS
 from .reading.source import EVERY_LINE, Reading
-from .tuples import NamedTuple
 
 DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "pipe": "|"}
 
@@ -187,3 +186,24 @@ def _standard(name: str, value: Any) -> Any:
     except _Needs as needs:
         shown = value[0] if name in REPEATABLE and len(value) == 1 else value
         raise UsageError(f"{flag(name)} must be {needs}, not {quote(str(shown))}.") from None
+
+
+def as_typed(given: Mapping[str, Any], without: Collection[str] = ()) -> list[str]:
+    """Return options as the words of a command line.
+
+    >>> as_typed({"split": [80, 0, 20], "header": False, "na": ["-", ""], "robust": True}, without=["robust"])
+    ['--split', '80/0/20', '--no-header', '--na', '-', '--na=']
+    """
+    pairs = [(name, value) for name in given for value in (given[name] if name in REPEATABLE else [given[name]])]
+    return [word for name, value in pairs if name not in without for word in _words(name, value)]
+
+
+def _words(name: str, value: Any) -> list[str]:
+    if isinstance(value, bool):
+        return [flag(name)] if value else [flag(f"no_{name}")] if name in TWO_WAY else []
+    if isinstance(value, dict):
+        value = ",".join(f"{column}={cell}" for column, cell in value.items())
+    elif isinstance(value, (list, tuple)):
+        value = ("-" if name == "lines" else "/").join("" if part is None else str(part) for part in value)
+    # PowerShell drops an empty word, and one with two dashes would pass for an option.
+    return [f"{flag(name)}={value}"] if str(value)[:2] in ("", "--") else [flag(name), str(value)]

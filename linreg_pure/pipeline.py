@@ -5,7 +5,7 @@ Steps that need an option are imported when it is given, since start-up is most 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .errors import MAX_TERMS
 from .exact.fit import Fit, solve
@@ -27,7 +27,6 @@ from .stats.holdout import Filled, Holdout, check_holdout, fit_filled
 from .stats.residuals import Residuals
 from .stats.summary import Summary, note_undefined, summarise
 from .stats.tests import Anova, anova
-from .tuples import NamedTuple
 
 if TYPE_CHECKING:
     from .model.model import Model
@@ -107,13 +106,14 @@ def _on_request(done: Run, wanted: Table, options: Options) -> Run:
     if options.anova:
         done = done._replace(anova=anova(done.residuals, done.covariance, plan.formula, done.table))
     if options.compare:
-        from .stats.comparison import compare, rival_plans
+        from .stats.comparison import Contender, compare, rival
 
         def covariance_of(residuals: Residuals, table: Table) -> Covariance | None:
             return _covariance(residuals, table, plan, options.robust, Notes())
 
-        plans = rival_plans(wanted, plan, options.choices, options.compare)
-        done = done._replace(comparison=compare(wanted, plans, options.missing, done.residuals, covariance_of, notes))
+        main = Contender(options.choices.formula or plan.formula.text, plan.formula, done.usable)
+        rivals = [rival(wanted, text, options.choices, options.missing, notes) for text in options.compare]
+        done = done._replace(comparison=compare([main, *rivals], done.residuals, covariance_of))
     if options.diagnostics:
         from .stats.diagnostics import diagnose
 
@@ -149,4 +149,4 @@ def model_of(done: Run) -> Model:
     """Return all that is needed to predict new rows."""
     from .model.model import make_model
 
-    return make_model(done.table, done.encoding, done.fit, done.covariance, done.summary.level, done.plan.weights)
+    return make_model(done.table, done.encoding, done.fit, done.covariance, done.summary.level, done.plan.row_weight)

@@ -42,7 +42,7 @@ def figures(text, **options):
 
 
 def estimates(text, **options):
-    return {name: own["estimate"] for name, own in figures(text, **options)["coefficients"].items()}
+    return {name: term["estimate"] for name, term in figures(text, **options)["coefficients"].items()}
 
 
 def csv_text(header, rows):

@@ -142,11 +142,10 @@ def _sample(columns: dict[str, Scaled], y: Any, sample_weight: Any) -> Sample:
     same_length(X=next(iter(columns.values())), y=target)
     if sample_weight is None:
         return Sample(_design(columns), target)
-    weights = vector(sample_weight, "sample_weight")
-    same_length(y=target, sample_weight=weights)
-    if min(weights.ints) < 0 or not any(weights.ints):
+    row_weights = vector(sample_weight, "sample_weight")
+    same_length(y=target, sample_weight=row_weights)
+    if min(row_weights.ints) < 0 or not any(row_weights.ints):
         raise RegressionError("sample_weight must have no negative value, and at least one above zero.")
-    kept = [row for row, weight in enumerate(weights.ints) if weight]
-    return Sample(
-        _design({name: column.take(kept) for name, column in columns.items()}), target.take(kept), weights.take(kept)
-    )
+    kept = [row for row, row_weight in enumerate(row_weights.ints) if row_weight]
+    X = _design({name: column.take(kept) for name, column in columns.items()})
+    return Sample(X, target.take(kept), row_weights.take(kept))

@@ -45,7 +45,7 @@ class Predictor:
             is_one_row = any(isinstance(key, str) and matching(key, self.model.formats) for key in list(rows.keys()))
             rows = dict(rows) if is_one_row else rows  # a series may be one row of a frame, or one column
         if isinstance(rows, Mapping) and not any(
-            hasattr(own, "__len__") and not isinstance(own, str) for own in rows.values()
+            hasattr(value, "__len__") and not isinstance(value, str) for value in rows.values()
         ):
             rows = [rows]
         if not (is_file(rows) or isinstance(rows, Mapping) or hasattr(rows, "columns")):

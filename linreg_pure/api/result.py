@@ -2,17 +2,22 @@
 
 from __future__ import annotations
 
+import json
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from .. import pipeline
+from .. import __version__, pipeline
+from ..errors import shell_word
 from ..files import Path, write_whole
-from ..options import Options, checked_options
+from ..options import Options, as_typed, checked_options
 from ..reading.source import Source
 from ..render import text
+from ..report.blocks import Block, Heading, items
+from ..report.figures import estimate_columns, figures, residual_columns
+from ..report.report import report
 from ..running import collector_paused
-from .documents import Documents
-from .inputs import input_of, new_digest
+from .paths import ENDINGS, Input, check_destination, check_destinations, ending_of, input_of, new_digest
 from .predictor import Predictor
 
 if TYPE_CHECKING:
@@ -33,67 +38,96 @@ def analyze(source: Source, **options: Any) -> Result:
 def analyze_with(source: Source, options: Options, digest: Any) -> Result:
     """Check where the files are to go, do the work, and write them."""
     data = input_of(source)
-    if options.save or options.residuals or options.output:
-        from .destinations import check_destinations
-
-        check_destinations(options, data)
+    check_destinations(options, data)
     run = pipeline.run(source, options, digest)
-    result = Result(Documents(run, options, data._replace(sha256=digest.hexdigest() if digest else "")))
+    result = Result(run, options, data._replace(sha256=digest.hexdigest() if digest else ""))
     if options.save:
         result.save(options.save)
     if options.residuals:
-        from ..report.figures import residual_columns
-
-        write_whole(options.residuals, result.documents.csv(residual_columns(run)))
+        write_whole(options.residuals, result._csv(residual_columns(run)))
     for path in options.output:
         result.write(path)
     return result
 
 
 class Result(Predictor):
-    """What analyze() returns. Printing it gives the report."""
+    """What analyze() returns. Printing it gives the report. A renderer is imported when its format is asked for."""
 
-    def __init__(self, documents: Documents) -> None:
-        self.documents = documents
+    def __init__(self, run: pipeline.Run, options: Options, data: Input) -> None:
+        self._run, self._options, self._data = run, options, data
 
     @cached_property
     def model(self) -> Model:  # type: ignore[override]
-        return pipeline.model_of(self.documents.run)
+        return pipeline.model_of(self._run)
 
     def to_dict(self) -> dict[str, Any]:
         """Return every figure as plain data. This is what --json prints."""
-        from ..report.figures import figures
-
-        return figures(self.documents.run)
+        return figures(self._run)
 
     @collector_paused
     def residuals(self) -> list[dict[str, Any]]:
-        """Return line, actual, fitted, residual, leverage and cooks_d for each fitted row."""
-        from ..report.figures import residual_columns
-
-        columns = residual_columns(self.documents.run)
+        """Return the figures of each fitted row, as --residuals writes them."""
+        columns = residual_columns(self._run)
         return [dict(zip(columns, row)) for row in zip(*columns.values())]
 
     @collector_paused
     def explain(self) -> str:
         """Return the calculation, step by step."""
-        return text.render(self.documents.working())
+        return text.render(self._working)
 
     @collector_paused
     def write(self, path: Path) -> None:
         """Write the result as .html, .md, .csv, .json or .txt, by the name's ending."""
-        from .destinations import ENDINGS, check_destination, ending_of
+        from ..render import html, markdown
 
-        check_destination(path, "--output", ENDINGS, self.documents.data)
-        write_whole(path, self.documents.of_kind(ending_of(path)))
+        check_destination(path, "--output", ENDINGS, self._data)
+        ending = ending_of(path)
+        if ending == ".csv":
+            write_whole(path, self._csv(estimate_columns(self._run)))
+        elif ending in (".html", ".md"):
+            render = html.page if ending == ".html" else markdown.render
+            write_whole(path, [render(self._blocks + self._record())])
+        else:
+            write_whole(path, [self.to_json() if ending == ".json" else str(self), "\n"])
+
+    def to_json(self) -> str:
+        working = {"explain": self.explain()} if self._options.explain else {}
+        return json.dumps(self.to_dict() | working, indent=2, allow_nan=False)
 
     @collector_paused
     def __str__(self) -> str:
-        return self.documents.text().removesuffix("\n")
+        return text.render(self._blocks)
 
     @collector_paused
     def _repr_html_(self) -> str:
-        return self.documents.html(whole_page=False)
+        from ..render.html import fragment
+
+        return fragment(self._blocks + self._record())
 
     def __repr__(self) -> str:
-        return f"<Result for {self.documents.run.plan.formula.target.name!r}: print() it for the report>"
+        return f"<Result for {self._run.plan.formula.target.name!r}: print() it for the report>"
+
+    @cached_property
+    def _blocks(self) -> list[Block]:
+        return report(self._run, not self._options.no_plot) + (self._working if self._options.explain else [])
+
+    @cached_property
+    def _working(self) -> list[Block]:
+        from ..report.explain import explain
+
+        return explain(self._run)
+
+    def _csv(self, columns: dict[str, Any]) -> Iterable[str]:
+        """Where a comma is the decimal mark, a spreadsheet expects it, and semicolons between the cells."""
+        from ..render.spreadsheet import table
+
+        return table(columns, ";", ",") if self._run.loaded.dialect[1] == "," else table(columns, ",", ".")
+
+    def _record(self) -> list[Block]:
+        """Return what an auditor needs to repeat the run."""
+        lines = [f"Made by linreg_pure {__version__}", f"Input: {self._data.name}"]
+        if self._data.sha256:
+            lines.append(f"SHA-256: {self._data.sha256}")
+        words = as_typed(self._options.given, without=("output", "save", "residuals"))
+        lines.append(f"Options: {' '.join(map(shell_word, words)) or 'none'}")
+        return [Heading("To repeat this run"), items(lines)]

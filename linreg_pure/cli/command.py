@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from typing import Any, NoReturn
 
 from .. import running
-from ..api.inputs import new_digest
+from ..api.paths import new_digest
 from ..api.result import analyze_with
 from ..errors import RegressionError, UsageError
 from ..options import checked_options
@@ -42,8 +42,8 @@ def respond(given: dict[str, Any]) -> Iterator[str]:
         yield from score_file(file, model, given, as_json, is_terminal, say=lambda line: _say(line + "\n"))
     else:
         options = checked_options(given)
-        documents = analyze_with(file, options, new_digest(file) if options.output else None).documents
-        yield documents.json() if as_json else documents.text()
+        result = analyze_with(file, options, new_digest(file) if options.output else None)
+        yield (result.to_json() if as_json else str(result)) + "\n"
 
 
 def _is_terminal(stream: Any) -> bool:

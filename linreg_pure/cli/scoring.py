@@ -6,8 +6,7 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from ..api.destinations import check_destination, ending_of
-from ..api.inputs import input_of
+from ..api.paths import check_destination, ending_of, input_of
 from ..errors import UsageError, count, printable
 from ..exact.rounding import figure
 from ..files import write_whole
@@ -50,8 +49,8 @@ def _summary(scored: Scored) -> str:
     line = f"Scored {count(figures['rows'], 'row')}; {without:,} got no prediction"
     if without and (first := next(filter(None, reasons), "")):
         line += f" (the first: {first})"
-    for own in filter(None, [figures.get("original"), figures]):
-        if own["compared"]:
-            scores = f"RMSE = {figure(own['rmse'])}, R^2 = {share(own['r2'])}"
-            line += f". For {own['target']}, on {count(own['compared'], 'row')}: {scores}"
+    for found in filter(None, [figures.get("original"), figures]):
+        if found["compared"]:
+            scores = f"RMSE = {figure(found['rmse'])}, R^2 = {share(found['r2'])}"
+            line += f". For {found['target']}, on {count(found['compared'], 'row')}: {scores}"
     return line + "."

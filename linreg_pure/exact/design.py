@@ -10,10 +10,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from operator import add, getitem, mul
+from typing import NamedTuple
 
 from ..running import progress
 from ..textbook import normal_equation
-from ..tuples import NamedTuple
 from .lanes import pack
 from .scaled import ONE, Scaled, ends, from_ratios, joined, picker
 from .symmetric import Ints, Symmetric
@@ -78,7 +78,7 @@ class Design(NamedTuple):
     def row(self, i: int) -> dict[str, Fraction]:
         """Return one row of X, with its dummies written out."""
         return {
-            name: block.values[i] * block.unit * (block.codes is None or block.codes[i] == j)
+            name: block.numbers.at(i) if block.codes is None or block.codes[i] == j else Fraction(0)
             for block in self.blocks
             for j, name in enumerate(block.names)
         }
@@ -118,8 +118,8 @@ class Design(NamedTuple):
         most = sum(max(map(abs, table[0])) * sizes[a] * size for a in singles for size, table in zip(sizes, tables[a]))
         width = (most + sum(sizes)).bit_length() // 8 + 1
         lookups = [
-            [pack([tables[a][b][0][j] for a in singles if a >= b], width) for j in range(len(own))]
-            for b, own in enumerate(places)
+            [pack([tables[a][b][0][j] for a in singles if a >= b], width) for j in range(len(columns))]
+            for b, columns in enumerate(places)
         ]
         chunks = self.chunks(range(self.n), "measuring leverage")
         totals = (

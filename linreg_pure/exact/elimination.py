@@ -12,10 +12,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from ..running import progress
 from ..textbook import gauss_jordan
-from ..tuples import NamedTuple
 from .lanes import pack, repeated, unpack
 from .symmetric import Ints
 
@@ -43,11 +43,12 @@ class Reduction(NamedTuple):
 
 
 def exponents_of(A: Ints) -> list[int]:
+    """Return the power of two that brings each row and column of A to a diagonal near 1."""
     return [(row[j].bit_length() + 1) // 2 for j, row in enumerate(A)]
 
 
 def reduce(A: Ints, floors: Sequence[Fraction], resolution: int, lost: int, with_b: bool = False) -> Reduction:
-    """Reduce [A | I]. With `with_b`, the last row and column of A hold b instead, and [A | b] is reduced.
+    """Return the reduction of [A | I]. With `with_b`, it is of [A | b], where b is the last row and column of A.
 
     Going left to right, column j is passed over if no more than floors[j] is left of its diagonal.
     `resolution` is how many bits below the diagonal must count, and `lost` a first guess at the loss.
@@ -62,6 +63,7 @@ def reduce(A: Ints, floors: Sequence[Fraction], resolution: int, lost: int, with
 
 
 def _attempt(A: Ints, floors: Sequence[Fraction], with_b: bool, bits: int, allowed: int) -> Reduction:
+    """Return the reduction in so many bits, or an unfinished one as soon as it has lost more than is allowed."""
     p, exponents = len(floors), exponents_of(A)
     beside = 1 if with_b else p
     layout = _Layout(p + beside, bits, headroom=allowed + p.bit_length() + 3)
@@ -76,7 +78,7 @@ def _attempt(A: Ints, floors: Sequence[Fraction], with_b: bool, bits: int, allow
     lost = 1
 
     def diagonal(rows: gauss_jordan.Rows, k: int) -> int | None:
-        """X^T X needs no row swaps. Its k-th pivot is the sum of squares that is left of column k."""
+        """Return k, since X^T X needs no row swaps, or None if too little is left of column k's sum of squares."""
         progress("solving", k, p)
         left, (top, bottom) = rows[k][k], floors[k].as_integer_ratio()
         is_above_noise = left >= 1 << (lost + NOISE_BITS)

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import NamedTuple
 
 from ..textbook import gauss_jordan, metrics, normal_equation
-from ..tuples import NamedTuple
 from .design import INTERCEPT
 from .elimination import KEPT_BITS, SMALL, Reduction, exponents_of, reduce
 from .rounding import root
@@ -49,7 +49,7 @@ class Fit(NamedTuple):
         """Return the SSE of these weights on the rows that the sums cover."""
         matrix = sums.matrix
         *units, y_unit = matrix.units
-        w, unit = from_ratios(self.weights.get(name, 0) * own / y_unit for name, own in zip(matrix.names, units))
+        w, unit = from_ratios(self.weights.get(name, 0) * x_unit / y_unit for name, x_unit in zip(matrix.names, units))
         *XtX, (*Xty, yty) = matrix.ints
         one = unit.denominator
         whole = normal_equation.squared_error(XtX, [value * one for value in Xty], yty * one * one, w)
@@ -61,7 +61,7 @@ class Fit(NamedTuple):
         return self.unless_rounding(metrics.r_squared(sse, sst), Fraction(1)) if sst else None
 
     def sum_of_ratios(self, ratios: Iterable[tuple[int, int]]) -> Fraction:
-        """Add up quotients of whole numbers, without the endless common denominator that fractions would need."""
+        """Return the sum of some quotients, without the endless common denominator that fractions would need."""
         fine = self.noise.denominator**3
         return Fraction(sum(top * fine // bottom for top, bottom in ratios), fine)
 
@@ -71,7 +71,7 @@ class Fit(NamedTuple):
 
 
 def solve(sums: Sums, intercept: bool, with_inverse: bool = True) -> Fit:
-    """Find the least-squares weights, leaving out each term that the terms to its left explain."""
+    """Return the least-squares fit, leaving out each term that the terms to its left explain."""
     names = [name for name in sums.origins if intercept or name != INTERCEPT]
     if len(names) <= SMALL:
         return _solve_in_order(sums, intercept, names, with_inverse=True)
@@ -81,7 +81,11 @@ def solve(sums: Sums, intercept: bool, with_inverse: bool = True) -> Fit:
 
 
 def _solve_in_order(sums: Sums, intercept: bool, names: list[str], with_inverse: bool) -> Fit:
-    """The last digit of y must count. But on a large problem that is dear, and it matters only if a figure is tiny."""
+    """Return the fit with the terms taken in this order.
+
+    Keeping enough bits for the last digit of y is slow on a large problem, and matters only if
+    a weight or the SSE is tiny. So a large one is tried with fewer, and repeated if one is.
+    """
     matrix = sums.matrix.cut([*names, Y])
     y_bits = exponents_of(matrix.ints)[-1]
     if len(names) > SMALL and y_bits > FEW_BITS:
@@ -93,7 +97,7 @@ def _solve_in_order(sums: Sums, intercept: bool, names: list[str], with_inverse:
 
 
 def _read_off(sums: Sums, intercept: bool, matrix: Symmetric, outcome: Reduction, with_inverse: bool) -> Fit:
-    """Turn the right half of the reduced matrix back into the user's units."""
+    """Return the fit that the right half of the reduced matrix holds, in the user's units."""
     names = matrix.names[:-1]
     kept, right, exponents, bits, lost = outcome
     *sizes, y_size = (unit * 2**e for unit, e in zip(matrix.units, exponents))  # what each column was divided by
@@ -124,7 +128,7 @@ def _read_off(sums: Sums, intercept: bool, matrix: Symmetric, outcome: Reduction
 
 
 def _eliminated(sums: Sums, matrix: Symmetric, with_inverse: bool, y_bits: int) -> Reduction:
-    """Reduce [X^T X | I], or [X^T X | X^T y], which is half the work."""
+    """Return the reduction of [X^T X | I] or, for half the work, of [X^T X | X^T y]."""
     names, exponents = matrix.names[:-1], exponents_of(matrix.ints)
     spreads, least = list(map(sums.whole_variation, names)), ALIAS_SHARE**2
     floors = [least * spread if sums.origins[name].measured else ZERO for name, spread in zip(names, spreads)]
@@ -153,10 +157,11 @@ def _in_units(
 
 
 def _solve_dummies_first(sums: Sums, intercept: bool, names: list[str], with_inverse: bool) -> Fit | None:
-    """If one category makes up most of X, pivot on its dummies first: they are 0 against each other.
+    """Return the fit of an X that is mostly one category, or None if this quick way does not apply.
 
-    Which terms are aliased must not depend on that order. So the result counts only if each term
-    left out is explained by terms to its left, and no term that is kept is explained by the rest.
+    Its dummies are 0 against each other, so pivoting on them first costs little. But which terms are
+    aliased must not depend on that order. So the result counts only if each term left out is
+    explained by terms to its left, and no term that is kept is explained by the rest.
     """
     [(largest, size)] = Counter(sums.origins[name].term for name in names).most_common(1)
     if 2 * size < len(names):
@@ -195,6 +200,7 @@ def _rightmost(fit: Fit, names: list[str]) -> list[str]:
 
 
 def _last_place(shares: list[float]) -> int:
+    """Return the place of the last share that is more than rounding, or -1."""
     least = float(ALIAS_SHARE) / 10
     return max((j for j, share in enumerate(shares) if abs(share) > least), default=-1)
 

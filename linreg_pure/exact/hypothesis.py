@@ -35,16 +35,16 @@ def distance_from_zero(fit: Fit, V: Symmetric, names: list[str]) -> tuple[Fracti
 
 def _distance(fit: Fit, V: Symmetric, vectors: list[Weights], bits: int) -> tuple[Fraction, int] | None:
     """Return v^T V^-1 v for the last vector, once the others have been taken from it as far as they can."""
-    scaled = [from_ratios(own.get(name, 0) / unit for name, unit in zip(V.names, V.units)) for own in vectors]
+    scaled = [from_ratios(vector.get(name, 0) / unit for name, unit in zip(V.names, V.units)) for vector in vectors]
     products, scale, rank = _products_under_inverse(
-        V.ints, [own.ints for own in scaled], bits, Fraction(2**24, 2**bits)
+        V.ints, [vector.ints for vector in scaled], bits, Fraction(2**24, 2**bits)
     )
     if rank < len(V.names):
         return None
     # This is least squares again: the last vector is the target, and the others are its predictors.
     XtX, Xty, yty = products[:-1], products[-1][:-1], products[-1][-1]
-    explained, own_scale, returned = _products_under_inverse(XtX, [Xty], bits, ALIAS_SHARE**2)
-    left = fit.unless_rounding(yty - explained[0][0] * own_scale, Fraction(yty))
+    explained, explained_unit, returned = _products_under_inverse(XtX, [Xty], bits, ALIAS_SHARE**2)
+    left = fit.unless_rounding(yty - explained[0][0] * explained_unit, Fraction(yty))
     return max(left, ZERO) * scale * scaled[-1].unit ** 2 / V.unit, rank - returned
 
 

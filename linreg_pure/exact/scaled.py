@@ -10,12 +10,11 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain, repeat
 from operator import add, itemgetter, mul, sub
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..textbook.arithmetic import Number
 from ..textbook.matrix import dot
 from ..textbook.metrics import squared_error, variation
-from ..tuples import NamedTuple
 from .rounding import nearest_float
 
 ONE = Fraction(1)

@@ -13,9 +13,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, chain, repeat
 from operator import add, mul
+from typing import NamedTuple
 
 from ..textbook import metrics, normal_equation
-from ..tuples import NamedTuple
 from .design import INTERCEPT, NO_COLUMN, Block, Design, Origin, block_of
 from .lanes import unpack
 from .scaled import ONE, Scaled
@@ -83,6 +83,7 @@ class Sample(NamedTuple):
         return Sums(self.products(rows), {name: origins[name] for name in self.X.names}, len(rows), logs)
 
     def products(self, rows: Sequence[int] | None = None) -> Symmetric:
+        """Return the matrix alone: [X | y]^T [X | y]."""
         both = Design([*self.X.blocks, block_of(Y, self.y)])
         ints = _products(both, self.row_weights, range(both.n) if rows is None else rows)
         units = [block.unit for block in both.blocks for _ in block.names]
@@ -90,6 +91,7 @@ class Sample(NamedTuple):
 
 
 def _products(design: Design, row_weights: Scaled | None, rows: Sequence[int]) -> list[list[int]]:
+    """Return the sum of row_weight * a * b for each pair of columns, as whole numbers."""
     # The large categories go first. Each block meets those before it, so they never have to be packed.
     starts = [0, *accumulate(len(block.names) for block in design.blocks)]
     large = [k for k, block in enumerate(design.blocks) if len(block.names) > MOST_PACKED_DUMMIES]
@@ -134,7 +136,7 @@ def _group_products(blocks: list[Block], group: slice, width: int, chunk_weights
 
 
 def _groups(blocks: list[Block], start: int, bits: list[int], room: int) -> Iterator[tuple[slice, int]]:
-    """Divide the blocks into runs that are each packed into one column, and give the width of their lanes."""
+    """Yield the runs of blocks that are each packed into one column, with the width of their lanes."""
 
     def width(stop: int) -> int:
         return (max(bits[start:stop]) + max(bits[:stop]) + room + 7) // 8
@@ -173,7 +175,7 @@ def _cross_products(block: Block, v: Sequence[int]) -> list[int]:
 def _tally(
     ints: list[list[int]], a: Block, rows: range, b: Block, columns: range, chunk_weights: Sequence[int] | None
 ) -> None:
-    """Add the products of two blocks of dummies. Each row of X adds to just one of them."""
+    """Return nothing, but add the products of two blocks of dummies to `ints`. Each row adds to just one."""
     for i, j, x, z, weight in zip(a.codes or (), b.codes or (), a.values, b.values, chunk_weights or repeat(1)):
         if i != NO_COLUMN != j:
             i, j = rows[i], columns[j]
@@ -184,11 +186,11 @@ def products_of_group_totals(X: Design, multipliers: Scaled, groups: Sequence[ob
     """Return U^T U, where U has a row for each group: the total of multiplier * x over the group's rows."""
     totals: list[dict[object, int]] = []  # the columns of U, without their zeros
     for block in X.blocks:
-        own: list[dict[object, int]] = [{} for _ in range(len(block.names) + 1)]
+        by_level: list[dict[object, int]] = [{} for _ in range(len(block.names) + 1)]
         for code, group, value in zip(block.codes or repeat(0), groups, map(mul, block.values, multipliers.ints)):
-            column = own[code]
+            column = by_level[code]
             column[group] = column.get(group, 0) + value
-        totals += own[:-1]
+        totals += by_level[:-1]
 
     ints = [[0] * len(totals) for _ in totals]
     for i, a in enumerate(totals):

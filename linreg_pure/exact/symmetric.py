@@ -42,9 +42,10 @@ class Symmetric:
 
     def applied_to(self, vector: Mapping[str, Fraction]) -> dict[str, Fraction]:
         """Return this matrix times a vector. A name that the vector lacks counts as 0."""
-        ints, unit = from_ratios(vector.get(name, 0) * own for name, own in zip(self.names, self.units))
+        ints, unit = from_ratios(vector.get(name, 0) * scale for name, scale in zip(self.names, self.units))
         return {
-            name: dot(row, ints) * own * unit * self.unit for name, row, own in zip(self.names, self.ints, self.units)
+            name: dot(row, ints) * scale * unit * self.unit
+            for name, row, scale in zip(self.names, self.ints, self.units)
         }
 
     def plus(self, other: Symmetric) -> Symmetric:
@@ -55,12 +56,12 @@ class Symmetric:
     def _in_units(self, units: list[Fraction], unit: Fraction) -> Ints:
         if (units, unit) == (self.units, self.unit):
             return self.ints
-        factors, overall = [int(own / new) for own, new in zip(self.units, units)], int(self.unit / unit)
+        factors, overall = [int(old / new) for old, new in zip(self.units, units)], int(self.unit / unit)
         return [[v * b * a for v, b in zip(row, factors)] for row, f in zip(self.ints, factors) for a in [f * overall]]
 
     def rounded(self, units: Sequence[Fraction], bits: int) -> tuple[Ints, Fraction]:
         """Return entry (i, j) * units[i] * units[j] as whole numbers of one unit, each good to so many bits."""
-        scales, scale = from_ratios(own * new for own, new in zip(self.units, units))
+        scales, scale = from_ratios(old * new for old, new in zip(self.units, units))
         diagonal = [self.ints[i][i] * a * a for i, a in enumerate(scales)]
         shift = max(0, min(filter(None, diagonal), default=0).bit_length() - bits)
         ints = [[v * a * b >> shift for v, b in zip(row, scales)] for row, a in zip(self.ints, scales)]
@@ -73,7 +74,7 @@ class Symmetric:
         *units, unit = (rules.divide(*value.as_integer_ratio()) for value in [*self.units, self.unit])
         return [
             " ".join([rules.to_sci_string(times(times(v, b), a)) for v, b in zip(row, units)])
-            for row, a in zip(self.ints, (times(own, unit) for own in units))
+            for row, a in zip(self.ints, (times(scale, unit) for scale in units))
         ]
 
 

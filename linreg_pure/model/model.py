@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from fractions import Fraction
+from typing import NamedTuple
 
 from ..exact.fit import Fit, Weights, alias_tolerance
 from ..exact.scaled import Scaled
@@ -12,13 +13,12 @@ from ..prepare.terms import Expression
 from ..reading.formats import Format
 from ..reading.table import Table
 from ..stats.covariance import Covariance, residual_variance
-from ..tuples import NamedTuple
 
 
 class Alias(NamedTuple):
-    """In every fitted row, X times these weights was zero, to within the tolerance."""
+    """In every fitted row, X times this combination was zero, to within the tolerance."""
 
-    weights: Weights
+    combination: Weights
     tolerance: Fraction
 
 
@@ -29,7 +29,7 @@ class Model(NamedTuple):
     weights: Weights
     aliases: dict[str, Alias]
     covariance: Covariance | None
-    variance: Fraction | None  # of a new row of weight 1 about its mean
+    variance: Fraction | None  # of a new row about its mean, at a row weight of 1
     row_weight: Expression | None  # what the fitted rows were weighted by
     level: Fraction  # of the intervals, in percent
     zero: Fraction  # a smaller prediction is rounding
@@ -52,7 +52,7 @@ def make_model(
         formats={name: columns[name].format for name in names},
         ranges={name: Scaled(columns[name].known() or [0], columns[name].unit).span() for name in encoding.numerical},
         weights=fit.weights,
-        aliases={name: Alias(weights, alias_tolerance(fit, name, lightest)) for name, weights in fit.aliases.items()},
+        aliases={name: Alias(r, alias_tolerance(fit, name, lightest)) for name, r in fit.aliases.items()},
         covariance=covariance,
         variance=residual_variance(fit) if fit.df else None,
         row_weight=row_weight,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from ..errors import RegressionError, listing, quote
 from ..exact.design import Design
@@ -20,7 +21,6 @@ from ..reading.sheet import Cells, Sheet, Text
 from ..reading.source import Reading
 from ..reading.survey import USUAL_MARKS, Survey, decimal_mark
 from ..reading.table import matching
-from ..tuples import NamedTuple
 from .model import Model
 
 

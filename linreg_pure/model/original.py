@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Callable
 from functools import lru_cache
+from typing import NamedTuple
 
 from ..exact.rounding import nearest_float
 from ..prepare.evaluate import evaluate
 from ..prepare.terms import Expression
-from ..tuples import NamedTuple
 
 Undo = Callable[[float], float]
 

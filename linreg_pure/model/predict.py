@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import compress, repeat
 from operator import add, not_, sub
-from typing import Any, Optional
+from typing import Any, NamedTuple, Optional
 
 from ..errors import quote
 from ..exact.design import Design
@@ -16,7 +16,6 @@ from ..exact.scaled import Scaled
 from ..prepare.evaluate import Columns, evaluate
 from ..stats.covariance import ROBUST
 from ..stats.tails import t_critical
-from ..tuples import NamedTuple
 from .model import Model
 from .new_rows import NewRows
 from .original import Interval, can_undo, undone
@@ -56,23 +55,23 @@ def predict(model: Model, new: NewRows, intervals: bool = True) -> Predictions:
     for term, alias in model.aliases.items():
         reason = f"in the fitted rows {quote(term)} followed from the other terms, and here it does not"
         unused = remarks.filled.get(term, ())  # the model does not use this term, so its gaps do no harm
-        remarks.refuse(set(_beyond(X.predict(alias.weights), alias.tolerance)).difference(unused), reason)
+        remarks.refuse(set(_beyond(X.predict(alias.combination), alias.tolerance)).difference(unused), reason)
 
     values = X.predict(model.weights).floats(model.zero)
     figures: list[list[Any]] = [list(values)]
     variances, doubt = row_variances(model, columns, X.n)
     for reach in reaches(model, X, [variances, repeat(0)]) if intervals else ():
         figures += [list(map(sub, values, reach)), list(map(add, values, reach))]
-    for own in figures[:3]:
-        endless = compress(range(X.n), map(not_, map(math.isfinite, own)))
+    for column in figures[:3]:
+        endless = compress(range(X.n), map(not_, map(math.isfinite, column)))
         remarks.refuse(endless, "the result is outside the range of a float")
     figures += [[None] * X.n for _ in range(5 - len(figures))]
 
     for row in remarks.unanswered:
         figures[0][row] = None
     for row in remarks.unanswered.union(*remarks.filled.values()):  # a filled value would make an interval false
-        for own in figures[1:]:
-            own[row] = None
+        for column in figures[1:]:
+            column[row] = None
     for row in compress(range(X.n), map(not_, variances)):
         remarks.warn([] if doubt else [row], "it has no weight, so there is no interval for a new row")
         figures[1][row] = figures[2][row] = None
@@ -81,8 +80,8 @@ def predict(model: Model, new: NewRows, intervals: bool = True) -> Predictions:
     target = model.encoding.formula.target
     originals: list[Interval | None] = [None] * X.n
     if intervals and can_undo(target):
-        originals = [undone(target, *own) for own in zip(*figures[:3])]
-        lost = (row for row, own in enumerate(originals) if own and own.low is None and figures[1][row] is not None)
+        originals = [undone(target, *row) for row in zip(*figures[:3])]
+        lost = (row for row, back in enumerate(originals) if back and back.low is None and figures[1][row] is not None)
         remarks.warn(
             lost, f"no value of {quote(target.columns[0])} gives some of this interval for {quote(target.name)}"
         )
@@ -109,11 +108,11 @@ def row_variances(model: Model, columns: Columns, n: int) -> tuple[list[float], 
     needed = set(model.row_weight.columns)
     if not needed or not needed <= columns.keys() - model.encoding.levels.keys():
         return [1.0] * n, "its weight is not given, so the interval is for a weight of 1"
-    weights, unknown = evaluate(model.row_weight, columns, n)
-    return [1 / weight if weight > 0 and not gap else 0.0 for weight, gap in zip(weights.floats(), unknown)], ""
+    row_weights, unknown = evaluate(model.row_weight, columns, n)
+    return [1 / value if value > 0 and not gap else 0.0 for value, gap in zip(row_weights.floats(), unknown)], ""
 
 
-def reaches(model: Model, X: Design, own: Sequence[Iterable[float]]) -> list[list[float]]:
+def reaches(model: Model, X: Design, row_variances: Sequence[Iterable[float]]) -> list[list[float]]:
     """Return how far the intervals go each way, for each list of the rows' own variances. There may be none.
 
     The mean of rows like x has variance x^T C x, and a single new row has its own variance more.
@@ -124,4 +123,6 @@ def reaches(model: Model, X: Design, own: Sequence[Iterable[float]]) -> list[lis
     ints, unit = X.quadratic(model.covariance.matrix)
     shares = Scaled(ints, unit / variance).floats()
     reach = t_critical(model.covariance.df, model.level) * nearest_float(root(model.variance or 0))
-    return [[reach * math.sqrt(abs(share + more)) for share, more in zip(shares, variances)] for variances in own]
+    return [
+        [reach * math.sqrt(abs(share + more)) for share, more in zip(shares, variances)] for variances in row_variances
+    ]

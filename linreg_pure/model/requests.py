@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import RegressionError, UsageError, listing, quote, suggestion
 from ..exact.design import INTERCEPT, Design, block_of, block_of_ones
@@ -20,7 +20,6 @@ from ..reading.source import Reading
 from ..reading.table import find, matching
 from ..reading.values import as_mapping, sheet_of_values
 from ..stats.tails import t_critical
-from ..tuples import NamedTuple
 from .model import Model
 from .new_rows import read_new_column, read_new_rows
 from .original import Interval, can_undo, undone
@@ -51,7 +50,7 @@ def as_record(model: Model, row: Any) -> Mapping[str, Any]:
             raise UsageError(f"Each row must be a dict, with values for {listing(list(map(quote, predictors)))}.")
         [row] = row
     if len(predictors) != 1:
-        example = ",".join(f"{name}=..." for name in predictors[:3]) + ",..." * (len(predictors) > 3)
+        example = ",".join(f"{name}=..." for name in predictors[:3]) + (",..." if predictors[3:] else "")
         raise UsageError(f"The model has {len(predictors)} predictors, so name each value, as in {quote(example)}.")
     return {predictors[0]: row}
 

@@ -106,7 +106,10 @@ def _to_json(model: Model) -> dict[str, Any]:
         "digits": model.digits,
         "zero": text(model.zero),
         "aliases": {
-            term: {"weights": {name: text(r) for name, r in alias.weights.items()}, "tolerance": text(alias.tolerance)}
+            term: {
+                "weights": {name: text(r) for name, r in alias.combination.items()},
+                "tolerance": text(alias.tolerance),
+            }
             for term, alias in model.aliases.items()
         },
         "covariance": covariance.matrix.to_text(model.digits) if covariance else [],
@@ -139,11 +142,14 @@ def _from_version_1(data: dict[str, Any]) -> dict[str, Any]:
         "row_weight": None,
         "formats": {
             data["target"]["column"]: format(NUMBER),
-            **{name: format(DATE if own["date"] else NUMBER, own["unit"]) for name, own in data["numerical"].items()},
+            **{
+                name: format(DATE if saved["date"] else NUMBER, saved["unit"])
+                for name, saved in data["numerical"].items()
+            },
             **{name: format(LABEL) for name in data["categorical"]},
         },
         "aliases": {
-            term: {**own, "weights": dict(zip(terms, own["weights"]))} for term, own in data["aliases"].items()
+            term: {**alias, "weights": dict(zip(terms, alias["weights"]))} for term, alias in data["aliases"].items()
         },
     }
 
@@ -169,20 +175,22 @@ def _from_json(data: dict[str, Any]) -> Model:
     _require(data["errors"] in (CLASSICAL, ROBUST, CLUSTERED))
     _require(not rows or {len(rows), *map(len, rows)} == {len(weights)})
 
-    levels = {name: [_of(str, level) for level in own] for name, own in data["categorical"].items()}
+    levels = {name: [_of(str, level) for level in labels] for name, labels in data["categorical"].items()}
     terms = [tuple(map(_expression, term)) for term in data["terms"]]
     formula = Formula(_expression(data["target"]), terms, _of(bool, data["intercept"]), dict.fromkeys(levels))
     numerical = data["numerical"]
     return Model(
         encoding=Encoding(
-            formula, list(numerical), {name: _fraction(own["mean"]) for name, own in numerical.items()}, levels
+            formula, list(numerical), {name: _fraction(saved["mean"]) for name, saved in numerical.items()}, levels
         ),
-        formats={name: _format(own) for name, own in data["formats"].items()},
-        ranges={name: (_fraction(own["range"][0]), _fraction(own["range"][1])) for name, own in numerical.items()},
+        formats={name: _format(saved) for name, saved in data["formats"].items()},
+        ranges={
+            name: (_fraction(saved["range"][0]), _fraction(saved["range"][1])) for name, saved in numerical.items()
+        },
         weights=weights,
         aliases={
-            term: Alias({name: _number(r) for name, r in own["weights"].items()}, _number(own["tolerance"]))
-            for term, own in data["aliases"].items()
+            term: Alias({name: _number(r) for name, r in alias["weights"].items()}, _number(alias["tolerance"]))
+            for term, alias in data["aliases"].items()
         },
         covariance=Covariance(from_decimals(list(weights), rows, digits), df, data["errors"]) if rows else None,
         variance=None if data["variance"] is None else _number(data["variance"]),
@@ -208,7 +216,7 @@ def _checked(model: Model) -> Model:
         set(names) == {INTERCEPT, *model.weights, *model.aliases}
         and (INTERCEPT in model.weights or not formula.intercept)
     )
-    _require(all(set(alias.weights) <= set(names) for alias in model.aliases.values()))
+    _require(all(set(alias.combination) <= set(names) for alias in model.aliases.values()))
     return model
 
 

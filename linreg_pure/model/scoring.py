@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..exact.rounding import nearest_float
 from ..exact.scaled import from_binary
-from ..prepare.evaluate import evaluate
+from ..prepare.evaluate import Columns, evaluate
 from ..prepare.terms import Expression, column
 from ..reading.formats import NUMBER, Format
 from ..reading.layout import Purpose
@@ -19,7 +19,6 @@ from ..reading.survey import Survey, mark_to_write, marks_in
 from ..reading.table import matching
 from ..reading.totals import rows_of_totals
 from ..textbook import metrics
-from ..tuples import NamedTuple
 from .model import Model
 from .new_rows import NewRows, read_new_column, read_new_rows
 from .original import can_undo
@@ -56,26 +55,25 @@ def score(model: Model, source: Source, options: Reading) -> Scored:
     sheet, target = load_new_sheet(model, source, options), model.encoding.formula.target
     new = read_new_rows(model, sheet, options)
     predictions = predict(model, new)
-    rows, original = len(sheet.lines) + len(sheet.aside), target.columns[0] * can_undo(target)
+    known = [name for name in target.columns if matching(name, sheet.names)]
+    actual = {name: read_new_column(model, sheet, name, options) for name in known}
     figures: dict[str, Any] = {
         "target": target.name,
-        "rows": rows,
+        "rows": len(sheet.lines) + len(sheet.aside),
         "without_prediction": predictions.values.count(None) + len(sheet.aside),
-        **_errors(model, sheet, options, target, predictions.values),
+        **_errors(target, actual, predictions.values),
     }
+    original = target.columns[0] if can_undo(target) else ""
     if original:
-        values = [own and own.value for own in predictions.originals]
-        figures["original"] = {"target": original, **_errors(model, sheet, options, column(original), values)}
+        values = [interval and interval.value for interval in predictions.originals]
+        figures["original"] = {"target": original, **_errors(column(original), actual, values)}
     return Scored(sheet, predictions, options.decimal or _decimal_mark(sheet, new), original, figures)
 
 
-def _errors(
-    model: Model, sheet: Sheet, options: Reading, target: Expression, predicted: Sequence[Any]
-) -> dict[str, Any]:
+def _errors(target: Expression, columns: Columns, predicted: Sequence[Any]) -> dict[str, Any]:
     """Return RMSE and R^2 over the rows that have both a target and a prediction."""
     rows: list[int] = []
-    if all(matching(name, sheet.names) for name in target.columns):
-        columns = {name: read_new_column(model, sheet, name, options) for name in target.columns}
+    if len(columns) == len(target.columns):
         actual, unknown = evaluate(target, columns, len(predicted))
         rows = [row for row, (gap, value) in enumerate(zip(unknown, predicted)) if not gap and value is not None]
     if not rows:

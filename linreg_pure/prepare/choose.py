@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from operator import lt
+from typing import NamedTuple
 
 from ..errors import MAX_TERMS, RegressionError, UsageError, check_size, listing, quote
 from ..notes import Notes
@@ -13,7 +14,6 @@ from ..reading.cells import is_number, is_text
 from ..reading.columns import Column
 from ..reading.formats import DATE, LABEL, NUMBER, TIME
 from ..reading.table import Table, find, find_all, matching
-from ..tuples import NamedTuple
 from .terms import Expression, Formula, column, power
 
 MOST_LEVELS = 50
@@ -48,7 +48,7 @@ class Choices(NamedTuple):
 
 class Plan(NamedTuple):
     formula: Formula
-    weights: Expression | None
+    row_weight: Expression | None
     cluster: str | None
     skipped: dict[str, str]  # column: reason
     other_targets: list[str] | None  # the other candidates, if the target is a guess
@@ -64,12 +64,12 @@ def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "
     features, categorical = find_all(options.features, names), find_all(options.categorical, names)
     ignored = find_all(options.ignore, names)
     cluster = None if options.cluster is None else find(options.cluster, names)
-    weights = None
+    row_weight = None
     if options.weights is not None:
         from .parser import parse_expression
 
-        weights = parse_expression(options.weights, names, "--weights")
-    in_weights = weights.columns if weights else []
+        row_weight = parse_expression(options.weights, names, "--weights")
+    in_row_weight = row_weight.columns if row_weight else []
     skipped: dict[str, Skip] = {}
 
     def others(target: Expression) -> list[str]:
@@ -80,10 +80,10 @@ def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "
         ]
         usable = _usable(table, candidates, categorical, skipped)
         # A column that gives the weights is no predictor, unless it is the only one, as x is for 1/x^2.
-        rest = [name for name in usable if name not in in_weights]
-        if weights and weights.arguments and rest:
-            skipped.update((name, Skip("used for the weights", AS_NUMBER)) for name in usable if name in in_weights)
-        return rest or (usable if weights and weights.arguments else [])
+        rest = [name for name in usable if name not in in_row_weight]
+        if row_weight and row_weight.arguments and rest:
+            skipped.update((name, Skip("used for the weights", AS_NUMBER)) for name in usable if name in in_row_weight)
+        return rest or (usable if row_weight and row_weight.arguments else [])
 
     other_targets = None
     if options.formula is not None:
@@ -98,7 +98,7 @@ def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "
         else:
             given = [matching(name, names) for name in options.predicted_from]
             target, other_targets = _guess_target(
-                table, {*features, *ignored, *categorical, *in_weights, cluster}, given
+                table, {*features, *ignored, *categorical, *in_row_weight, cluster}, given
             )
         predictors = [name for name in features if name not in ignored] if features else others(column(target))
         numerical = {name for name in predictors if names[name].kind in (NUMBER, DATE) and name not in categorical}
@@ -123,7 +123,7 @@ def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "
         notes.add("Used in spite of --ignore, since the formula names it", overruled)
     _note_row_counters(table, formula, notes)
     reasons.update((name, "named in --ignore") for name in ignored if name not in used)
-    return Plan(formula, weights, cluster, reasons, other_targets)
+    return Plan(formula, row_weight, cluster, reasons, other_targets)
 
 
 def _check(formula: Formula, options: Choices, skipped: dict[str, Skip]) -> None:
@@ -144,7 +144,7 @@ def _check(formula: Formula, options: Choices, skipped: dict[str, Skip]) -> None
 
 def _guess_target(table: Table, named: Collection[str | None], given: Collection[str | None]) -> tuple[str, list[str]]:
     """Take a column called target, or y where it is no coordinate, or else the last numerical column."""
-    numeric = [name for name, own in table.columns.items() if own.kind == NUMBER and name not in named]
+    numeric = [name for name, found in table.columns.items() if found.kind == NUMBER and name not in named]
     numeric = [name for name in numeric if name not in given] or numeric
     candidates = [name for name in numeric if not reason_to_skip(table, name)]
     by_name = matching("target", numeric) or (not matching("z", table.columns) and matching("y", numeric))
@@ -232,7 +232,11 @@ def _note_row_counters(table: Table, formula: Formula, notes: Notes) -> None:
     """Beside other predictors, a column that only counts the rows is seldom meant to be one."""
     if len(formula.predictors) < 2 or table.n < 10:
         return
-    for own in map(table.columns.__getitem__, formula.predictors):
-        start = own.values[0]
-        if own.unit == 1 and start in (0, 1) and all(v == row + start for v, row in zip(own.values, table.rows)):
-            notes.add("Used a column that only counts the rows", [own.name], "--ignore leaves it out.")
+    for predictor in map(table.columns.__getitem__, formula.predictors):
+        start = predictor.values[0]
+        if (
+            predictor.unit == 1
+            and start in (0, 1)
+            and all(v == row + start for v, row in zip(predictor.values, table.rows))
+        ):
+            notes.add("Used a column that only counts the rows", [predictor.name], "--ignore leaves it out.")

@@ -42,7 +42,7 @@ def keep_where(table: Table, condition: str | None, notes: Notes) -> Table:
     ]
     if not kept:
         raise RegressionError(f"No row meets --where {quote(condition)}.")
-    unknown = f"A gap left it unknown in {outcome.unknown.count(1):,}." * (1 in outcome.unknown)
+    unknown = f"A gap left it unknown in {outcome.unknown.count(1):,}." if 1 in outcome.unknown else ""
     notes.add(f"Kept the {len(kept):,} of {count(table.n, 'row')} where {condition.strip()}", advice=unknown)
     return table.take(kept)
 
@@ -72,9 +72,9 @@ def select_columns(table: Table, plan: Plan, notes: Notes) -> Table:
             used[factor.name] = _with_levels(column, formula.references.get(factor.name))
     for column in used.values():
         notes.extend(column.notes)
-    if plan.weights:
-        inputs = table._replace(columns=_inputs(table, plan.weights, notes))
-        used = {**inputs.columns, **used, ROW_WEIGHT: _column_of(plan.weights, inputs)}
+    if plan.row_weight:
+        inputs = table._replace(columns=_inputs(table, plan.row_weight, notes))
+        used = {**inputs.columns, **used, ROW_WEIGHT: _column_of(plan.row_weight, inputs)}
     if plan.cluster:
         used[CLUSTER] = table.usable(plan.cluster, LABEL)
     return table._replace(columns=used, cells={})
@@ -114,7 +114,7 @@ def _numerical(table: Table, name: str, role: str) -> Column:
         raise RegressionError(f"{role} {quote(name)} is empty.")
     if column.kind in (LABEL, TIME):
         row = next((i for i, label in enumerate(column.values) if not column.gaps[i] and is_text(label)), 0)
-        advice = " If that means a gap, add it with --na." * (not all(map(is_text, column.known()[:100])))
+        advice = "" if all(map(is_text, column.known()[:100])) else " If that means a gap, add it with --na."
         raise RegressionError(
             f"{role} {quote(name)} must hold numbers, but {table.where(row)} has {quote(column.values[row])}.{advice}"
         )
@@ -147,12 +147,12 @@ def require_defined(expression: Expression, undefined: Sequence[int], table: Tab
 def drop_unusable(table: Table, plan: Plan, policy: str, notes: Notes) -> Table:
     """Drop the rows that no fit can use: those that lack the target, a weight or a cluster. Then add y."""
     formula = plan.formula
-    if plan.weights:
-        weights = table.columns[ROW_WEIGHT]
-        unweighted = [row for row, (weight, gap) in enumerate(zip(weights.values, weights.gaps)) if gap or not weight]
+    if plan.row_weight:
+        given = table.columns[ROW_WEIGHT]
+        unweighted = [row for row, (value, gap) in enumerate(zip(given.values, given.gaps)) if gap or not value]
         table = _dropped(table, unweighted, "with a weight of zero, or none", notes)
         if negative := [row for row, weight in enumerate(table.columns[ROW_WEIGHT].values) if weight < 0]:
-            raise RegressionError(f"The weight in {quote(weights.name)} is negative on {table.where(negative[0])}.")
+            raise RegressionError(f"The weight in {quote(given.name)} is negative on {table.where(negative[0])}.")
     target = " or ".join(gappiest(table, formula.target.columns))
     table = _dropped(table, rows_with_gaps(table, formula.target.columns), f"with no {target}, the target", notes)
     if plan.cluster:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import count
 from ..notes import Notes
@@ -13,7 +13,6 @@ from ..reading.columns import Column
 from ..reading.formats import NUMBER
 from ..reading.table import Table
 from ..textbook import cleaning
-from ..tuples import NamedTuple
 from .choose import Plan, names_its_rows
 
 Cells = Sequence[Any]  # a column's cells, in a form that is equal where their values are

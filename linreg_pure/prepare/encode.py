@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import repeat
+from typing import NamedTuple
 
 from ..errors import RegressionError, check_size, quote
 from ..exact.design import NO_COLUMN, Block, Design, Origin, block_of_ones
@@ -16,7 +17,6 @@ from ..reading.columns import Column
 from ..reading.formats import LABEL
 from ..reading.table import Table
 from ..textbook.simple import mean
-from ..tuples import NamedTuple
 from .clean import ROW_WEIGHT, require_defined
 from .evaluate import Columns, evaluate, undefined_rows
 from .terms import Expression, Formula, Term, name_of
@@ -135,9 +135,11 @@ def _block(
             names = [[*name, factor.name] for name in names]
         else:
             levels, step = dummies[factor.name], len(names)
-            own = _dummy_of_each_row(columns[factor.name].values, levels)
+            places = _dummy_of_each_row(columns[factor.name].values, levels)
             codes = (
-                own if codes is None else [a + step * b if min(a, b) >= 0 else NO_COLUMN for a, b in zip(codes, own)]
+                places
+                if codes is None
+                else [a + step * b if min(a, b) >= 0 else NO_COLUMN for a, b in zip(codes, places)]
             )
             names = [[*name, f"{factor.name}={level}"] for level in levels for name in names]
     is_built = product is not None and (len(term) > 1 or term[0].is_product)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from ..errors import RegressionError, check_size, count, quote, shell_word
 from ..exact.sums import Sample
 from ..notes import Notes
 from ..reading.formats import BLANK_LEVEL, LABEL
 from ..reading.table import Table
-from ..tuples import NamedTuple
 from .choose import is_nearly_unique
 from .clean import gappiest, has_gaps, rows_lacking_a_category, rows_with_gaps
 from .encode import Encoding, learn_encoding, sample_of

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import operator
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import UsageError, quote, suggestion
 from ..exact.rounding import written
@@ -15,7 +15,6 @@ from ..reading.cells import read_number, tidy
 from ..reading.columns import FLIPPED, Column, either, rows_marked
 from ..reading.formats import BLANK_LEVEL, DATE, LABEL, Format, value_of
 from ..reading.levels import matching_level, named_level
-from ..tuples import NamedTuple
 from .terms import COMPARISONS, Expression
 
 Columns = Mapping[str, Column]
@@ -60,8 +59,8 @@ def evaluate(expression: Expression, columns: Columns, n: int) -> Outcome:
     inputs = [(_as_written if operation in CALENDAR else evaluate)(argument, columns, n) for argument in arguments]
     if operation in ("&", "|", "!"):
         return _logic(operation, inputs, n)
-    numbers, undefined = _apply(expression, *(own.numbers for own in inputs))
-    return Outcome(numbers, either([undefined, *(own.unknown for own in inputs)], n))
+    numbers, undefined = _apply(expression, *(side.numbers for side in inputs))
+    return Outcome(numbers, either([undefined, *(side.unknown for side in inputs)], n))
 
 
 def _as_written(dated: Expression, columns: Columns, n: int) -> Outcome:
@@ -99,14 +98,14 @@ def _apply(expression: Expression, a: Scaled, *rest: Scaled) -> tuple[Scaled, by
         except (ValueError, ArithmeticError):
             return math.nan
 
-    results = list(map(or_nan, *(own.floats() for own in (a, *rest))))
+    results = list(map(or_nan, *(side.floats() for side in (a, *rest))))
     defined = bytes(map(math.isfinite, results))
     return from_binary([value if ok else 0.0 for value, ok in zip(results, defined)]), defined.translate(FLIPPED)
 
 
 def _logic(operation: str, inputs: list[Outcome], n: int) -> Outcome:
     """One false side settles &, and one true side settles |, even if the other is unknown."""
-    unknown = either([own.unknown for own in inputs], n)
+    unknown = either([side.unknown for side in inputs], n)
     if operation == "!":
         return Outcome(Scaled([int(not value) for value in inputs[0].numbers.ints], ONE), unknown)
     wanted = operation == "|"

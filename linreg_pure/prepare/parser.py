@@ -143,17 +143,16 @@ class Parser:
         word = self.word("a column")
         name = matching(word, self.names)
         if name is None:
-            advice = " Put `backquotes` around unusual names." * any(
-                word in n and not n.isidentifier() for n in self.names
-            )
-            advice = advice or " Put 'quotes' around a label." * (self.tokens[self.at - 2][0] in COMPARISONS)
+            advice = " Put 'quotes' around a label." if self.tokens[self.at - 2][0] in COMPARISONS else ""
+            if any(word in name and not name.isidentifier() for name in self.names):
+                advice = " Put `backquotes` around unusual names."
             self.fail(f"There is no column {quote(word)}. {suggestion(word, self.names)}{advice}", back=1)
         return column(name)
 
     def unsupported(self) -> NoReturn:
         bare = re.sub(r"^(np|numpy|math)\.", "", self.next)
-        spelling = next((own for words, own in INSTEAD.items() if bare in words.split("|")), "")
-        spelling = spelling or f"{bare.lower()}(x)" * (bare.lower() in FUNCTIONS)
+        spelling = next((ours for words, ours in INSTEAD.items() if bare in words.split("|")), "")
+        spelling = f"{bare.lower()}(x)" if bare.lower() in FUNCTIONS else spelling
         known = f"The functions are {', '.join(FUNCTIONS[:-1])} and, in a formula, I, C and poly."
         if any(name.startswith((self.next + "(", self.next + " (")) for name in self.names):
             known = "Put `backquotes` around unusual names."
@@ -212,7 +211,8 @@ class Parser:
 
     def expect(self, symbol: str) -> None:
         if not self.take(symbol):
-            self.fail(f"Expected {quote(symbol)} here." + " A formula looks like y ~ a + log(b)." * (symbol == "~"))
+            advice = " A formula looks like y ~ a + log(b)." if symbol == "~" else ""
+            self.fail(f"Expected {quote(symbol)} here.{advice}")
 
     def finish(self, wanted: str) -> None:
         if self.next in ("%in%", "in"):

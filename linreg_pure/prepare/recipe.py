@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import reduce
 from itertools import filterfalse
 from random import Random
+from typing import NamedTuple
 
 from ..errors import count
 from ..exact.sums import Sample, Sums
@@ -13,7 +14,6 @@ from ..notes import Notes
 from ..reading.formats import DATE
 from ..reading.table import Table
 from ..textbook import cleaning
-from ..tuples import NamedTuple
 from .clean import rows_lacking_a_category, rows_with_gaps
 from .duplicates import Duplicates
 from .encode import Encoding, learn_encoding, sample_of

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-
-from ..tuples import NamedTuple
+from typing import NamedTuple
 
 FUNCTIONS = ("log", "log10", "log2", "exp", "sqrt", "abs", "year", "month", "weekday", "is.na")
 COMPARISONS = ("==", "!=", "<=", ">=", "<", ">")
@@ -118,7 +117,8 @@ class Formula(NamedTuple):
 
     @property
     def text(self) -> str:
-        return f"{self.target.name} ~ {' + '.join(map(name_of, self.terms)) or 1}" + " - 1" * (not self.intercept)
+        text = f"{self.target.name} ~ {' + '.join(map(name_of, self.terms)) or 1}"
+        return text if self.intercept else f"{text} - 1"
 
     @property
     def derived_categories(self) -> list[Expression]:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-
-from ..tuples import NamedTuple
+from typing import NamedTuple
 
 GAPS = {"", "na", "n/a", "nan", "null", "?", "<na>"} | {
     "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!",

@@ -7,13 +7,12 @@ import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import shell_word
 from ..exact.rounding import figure, nearest_float
 from ..exact.scaled import ONE, Scaled, from_ratios, joined, picked
 from ..notes import Notes
-from ..tuples import NamedTuple
 from . import dates
 from .cells import GAPS, is_blank, is_gap_among_numbers, tidy
 from .formats import BLANK_LEVEL, DATE, LABEL, NUMBER, Format, typed_value

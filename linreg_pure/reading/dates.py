@@ -5,9 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
-
-from ..tuples import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from datetime import date
@@ -118,9 +116,9 @@ def possible_orders(dates: Sequence[Written]) -> list[str]:
     dates = [written for written in dates if len(written.parts) == 3 and not _is_full_year(written.parts[0])]
     starts = {order: first_year_of(dates, order) for order in ORDERS}
     readings = {order: [written.days(order, starts[order]) for written in dates] for order in ORDERS}
-    known = {order: [days for days in own if days is not None] for order, own in readings.items()}
+    known = {order: [days for days in reading if days is not None] for order, reading in readings.items()}
     most = max(map(len, known.values()))
-    spans = {order: max(own) - min(own) for order, own in known.items() if own and len(own) == most}
+    spans = {order: max(days) - min(days) for order, days in known.items() if days and len(days) == most}
     orders = [order for order, span in spans.items() if order != "ymd" or span == min(spans.values())]
     return [order for i, order in enumerate(orders) if all(readings[order] != readings[o] for o in orders[:i])]
 
@@ -176,5 +174,5 @@ def shown(days: Any) -> str:
     ('2020-01-01', '1970-01-02 12:00')
     """
     whole, seconds = divmod(round(days * 86400), 86400)
-    clock = f" {seconds // 3600:02}:{seconds // 60 % 60:02}" + f":{seconds % 60:02}" * bool(seconds % 60)
-    return day_of(whole).isoformat() + clock * bool(seconds)
+    clock = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}".removesuffix(":00")
+    return f"{day_of(whole)} {clock}" if seconds else str(day_of(whole))

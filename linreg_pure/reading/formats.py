@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
-from ..tuples import NamedTuple
 from .cells import Numeral, other_mark, read_number, shape_of, tidy
 from .dates import FIRST_YEAR
 

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import NamedTuple
 
-from ..tuples import NamedTuple
 from .cells import is_blank, is_gap_among_numbers, is_number, is_text, tidy
 from .records import Row
 
@@ -34,7 +35,7 @@ class Body(NamedTuple):
         words = list(filter(is_text, cells))
         if any(map(is_number, cells)):  # beside numbers, <0.5 or 7? is a stray cell and no name
             words = [word for word in words if not re.fullmatch(r"\W*[\d.,]+\S?\s*", word)]
-        names = len(words) + self._years_in(row) or len(cells) * _is_numbered_by_pandas(row)
+        names = len(words) + self._years_in(row) or (len(cells) if _is_numbered_by_pandas(row) else 0)
         if not cells:  # R's header is one cell short, and may not reach the only column of numbers
             return len(row) < self.width and all(map(is_text, row))
         return names + (names > 0 and 0 in self.numeric and is_blank(row[0]))
@@ -49,7 +50,7 @@ class Body(NamedTuple):
         below = [other[j].strip() for other in self.sample if other is not row for j in numbers]
         like_years = sum(re.fullmatch(r"[12]\d{3}", cell) is not None for cell in below)
         is_unlike_the_data = not like_years or (in_series and (len(numbers) > 2 or 2 * like_years < len(below)))
-        return len(numbers) * is_unlike_the_data
+        return len(numbers) if is_unlike_the_data else 0
 
     def is_named_by(self, row: Row) -> bool:
         return self.names_in(row) >= len(self.numeric)
@@ -99,11 +100,7 @@ def find_start(
     rows: list[Row], body: Body, separator: str, header: bool | None, wanted: Sequence[str]
 ) -> tuple[int, bool]:
     """Return the table's first row, and whether that row is a header."""
-    data: list[int] = []
-    for i, row in enumerate(rows):
-        if len(data) == SAMPLE:
-            break
-        data += [i] * body.holds_data(row)
+    data = list(islice((i for i, row in enumerate(rows) if body.holds_data(row)), SAMPLE))
     full = [i for i, row in enumerate(rows[: data[-1] + 1] if data else rows) if _is_full_width(row, body, separator)]
     if not data or not full:
         uncommented = [i for i in full if not is_comment(rows[i])] or full

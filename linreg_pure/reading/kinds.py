@@ -6,11 +6,11 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import islice
+from typing import NamedTuple
 
 from ..errors import quote, shell_word
 from ..exact.rounding import written
 from ..running import progress
-from ..tuples import NamedTuple
 from . import dates
 from .cells import is_gap_among_numbers, is_number, other_mark, read_number, tidy
 from .columns import Column, read_column

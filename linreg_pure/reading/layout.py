@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from ..errors import RegressionError, check_size, count, quote
-from ..tuples import NamedTuple
 from .cells import is_blank, is_number, is_text, shape_of, tidy
 from .dates import is_date
 from .header import Body, find_body, find_start, has_row_names, header_cells, is_comment, is_rule, trimmed
@@ -66,7 +66,7 @@ def read_sheet(
 
 def _named_sheet(names: Row, line: int, below: Batch, body: Body, separator: str) -> Sheet:
     shifted = has_row_names(names, below.rows, body, separator)
-    sheet = Sheet([""] * shifted + names, separator)
+    sheet = Sheet(["", *names] if shifted else names, separator)
     if shifted:
         sheet.notes.add(f"Took each row's first cell for a row name, since the header on line {line} is one cell short")
     return sheet
@@ -174,7 +174,7 @@ class _Sorter:
         if len(row) >= self.width and all(map(is_blank, row[self.width :])):
             return (row + [""] * self.full_width)[: self.full_width]
         sizes = f"The table has {count(self.width, 'column')}, but line {line} has {count(len(trimmed(row)), 'cell')}"
-        stop = f", or stop above it with --lines {self.first_line}-{line - 1}" * (line > self.first_line + 2)
+        stop = f", or stop above it with --lines {self.first_line}-{line - 1}" if line > self.first_line + 2 else ""
         if len(row) > self.width:
             raise RegressionError(
                 f"{sizes}. Put quotes around any cell that holds {quote(self.sheet.separator)}, "

@@ -49,12 +49,12 @@ def _evenly_written(chunk: str, format: Format, gaps: Iterable[str]) -> Piece | 
     """If every cell is bare digits with the same decimal places, or a known gap, the shapes need no reading."""
     mark = format.decimal or END
     places = len(chunk.partition(mark)[2].partition(END)[0]) if format.decimal else 0
-    stand_in = "1" + (mark + "1" * places) * bool(places)
+    stand_in = "1" + mark + "1" * places if places else "1"
     others: Others = {}
     for gap in gaps:
         chunk, others[gap] = _replaced(chunk, gap, stand_in)
 
-    text, point = chunk.encode(errors="replace"), mark.encode() * bool(places)
+    text, point = chunk.encode(errors="replace"), mark.encode() if places else b""
     shape, cells = text.translate(DIGITS_AS_ONES), text.translate(END_AS_COMMA, point)
     if "" not in format.units or shape.translate(None, b"1-\0" + point) or b"1" * SHORT in shape:
         return None

@@ -6,11 +6,10 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, tee
-from typing import TextIO
+from typing import NamedTuple, TextIO
 
 from ..errors import RegressionError
 from ..running import Borrowed, progress
-from ..tuples import NamedTuple
 from .cells import is_number
 
 LINE_LIMIT = 1 << 20  # characters
@@ -92,19 +91,19 @@ def _checked_starts(rows: list[Row], text: Iterator[str], dialect: Dialect, firs
     """Return each row's line, and the lines covered. A stray quote must not swallow other rows."""
     starts, line = [], first
     for row in rows:
-        own = list(islice(text, _height(row)))
-        if len(own) > 1:
+        spanned = list(islice(text, _height(row)))
+        if len(spanned) > 1:
             try:
-                list(dialect.split(own, strict=True))
+                list(dialect.split(spanned, strict=True))
             except csv.Error:
                 raise _unclosed(line) from None
-            if _holds_rows(own, len(row), dialect.separator):
+            if _holds_rows(spanned, len(row), dialect.separator):
                 raise RegressionError(
-                    f'The quote (") on line {line} makes one cell of the rows down to line {line + len(own) - 1}. '
+                    f'The quote (") on line {line} makes one cell of the rows down to line {line + len(spanned) - 1}. '
                     "If it is a ditto mark, write the value in its place."
                 )
         starts.append(line)
-        line += len(own)
+        line += len(spanned)
     return starts, line - first
 
 

@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate, chain
+from typing import NamedTuple
 
-from ..tuples import NamedTuple
 from .cells import is_number, tidy
 from .records import BATCH, LINE_LIMIT, Batch, Dialect, Row, batches
 

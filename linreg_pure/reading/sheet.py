@@ -5,12 +5,11 @@ from __future__ import annotations
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import Any, Union
+from typing import Any, NamedTuple, Union
 
 from ..exact.rounding import written
 from ..exact.scaled import joined
 from ..notes import Notes
-from ..tuples import NamedTuple
 from .cells import tidy
 from .records import BATCH, Row
 

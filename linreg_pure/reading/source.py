@@ -7,11 +7,10 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from ..errors import RegressionError, UsageError, printable, quote
 from ..notes import Notes
-from ..tuples import NamedTuple
 from .cells import tidy
 from .codes import without_gap_codes
 from .formats import EMPTY, LABEL, NUMBER, Format

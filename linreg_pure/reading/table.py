@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import RegressionError, UsageError, quote, suggestion
 from ..exact.scaled import picked, remover
-from ..tuples import NamedTuple
 from .cells import tidy
 from .columns import Column, read_column
 from .formats import DATE, LABEL, NUMBER

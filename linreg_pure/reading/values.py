@@ -32,11 +32,11 @@ def sheet_of_values(data: Any) -> Sheet:
 
     sheet = Sheet([as_cell(name) for name, _ in columns], place="row")
     items = [as_list(column, f"The column {quote(str(name))}") for name, column in columns]
-    for name, own in zip(sheet.names, items):
-        if len(own) != len(items[0]):
-            sizes = f"{quote(name)} has {count(len(own), 'value')} and {quote(sheet.names[0])} has {len(items[0]):,}"
+    for name, values in zip(sheet.names, items):
+        if len(values) != len(items[0]):
+            sizes = f"{quote(name)} has {count(len(values), 'value')} and {quote(sheet.names[0])} has {len(items[0]):,}"
             raise RegressionError(f"The columns must have one length, but {sizes}.")
-    sheet.columns = [_cells(own, _declared_levels(column)) for own, (_, column) in zip(items, columns)]
+    sheet.columns = [_cells(values, _declared_levels(column)) for values, (_, column) in zip(items, columns)]
     sheet.places = sheet.places._replace(numbers=range(1, len(items[0]) + 1))
     return sheet
 
@@ -84,8 +84,10 @@ def _cells(items: Sequence[Any], levels: list[str] | None) -> Cells:
     if levels is not None or any(kind.__name__ in ("bool", "bool_") for kind in types):
         return Values(items, LABEL, levels or ())
     for kind, classes in ((NUMBER, (Real, Decimal)), (DATE, (date,))):
-        if all(issubclass(own, (*classes, str)) for own in types) and any(issubclass(own, classes) for own in types):
-            if not any(issubclass(own, str) for own in types):
+        if all(issubclass(found, (*classes, str)) for found in types) and any(
+            issubclass(found, classes) for found in types
+        ):
+            if not any(issubclass(found, str) for found in types):
                 return Values(items, kind)
             if all(is_gap_among_numbers(item) for item in items if isinstance(item, str)):
                 return Values([None if isinstance(item, str) else item for item in items], kind)

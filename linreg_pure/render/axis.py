@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import NamedTuple
 
 from ..exact.rounding import magnitude, nearest_float, to_digits
-from ..exact.scaled import Scaled
+from ..exact.scaled import Scaled, constant
 from ..reading import dates
 from ..report.blocks import Span
-from ..tuples import NamedTuple
 
 LONGEST_LABEL = 9
 HALF = Fraction(1, 2)
@@ -30,6 +30,10 @@ class Axis(NamedTuple):
     def place(self, value: Fraction) -> float:
         """Return where a value falls, in cells. One that is far outside is brought nearer."""
         return min(max(nearest_float(value / self.size - self.first), -1000), 1000)
+
+    def places(self, numbers: Scaled) -> list[float]:
+        in_cells = Scaled(numbers.ints, numbers.unit / self.size).minus(constant(self.first, len(numbers.ints)))
+        return [min(max(place, -1000), 1000) for place in in_cells.floats()]
 
     def cells(self, numbers: Scaled, parts: int = 1) -> list[int]:
         """Return the nearest cell to each number, or the nearest of so many parts of a cell."""
@@ -66,7 +70,7 @@ def _calendar_ticks(low: Fraction, high: Fraction, name: str) -> tuple[dict[Frac
     """Return up to five ticks on whole years, months, days, hours, minutes or seconds."""
     first, last = dates.day_of(low), dates.day_of(high)
     seconds = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200)
-    for step in (*(Fraction(own, 86400) for own in seconds), *map(Fraction, (1, 2, 4, 7, 14))):
+    for step in (*(Fraction(size, 86400) for size in seconds), *map(Fraction, (1, 2, 4, 7, 14))):
         counts = range(math.ceil(low / step), math.floor(high / step) + 1)
         if counts.stop - counts.start <= 5:
             if step >= 1:

@@ -112,7 +112,7 @@ def _lines(lines: Sequence[str], role: str) -> str:
         f'<span class="under">{_words(line)}</span>' if line.startswith(" ") else f"<span>{_words(line)}</span>"
         for line in lines
     )
-    return f'<p class="{role}">{" ".join(spans)}</p>'.replace(' class=""', "", 1) if lines else ""
+    return f'<p class="{role}">{" ".join(spans)}</p>'.replace(' class=""', "", 1) if any(lines) else ""
 
 
 def _table(block: Table) -> str:
@@ -122,8 +122,7 @@ def _table(block: Table) -> str:
     head = "<thead><tr>" + "".join(f'<th scope="col">{_words(cell)}</th>' for cell in header) + "</tr></thead>"
     table = ("<table>" + head if header else '<table class="matrix">') + "<tbody>\n"
     table += "".join(f"<tr>{''.join(row)}</tr>\n" for row in rows) + "</tbody></table>"
-    caption = _lines([block.caption] * bool(block.caption), "")
-    footer = _lines([block.footer] * bool(block.footer), "aside")
+    caption, footer = _lines([block.caption], ""), _lines([block.footer], "aside")
     return f'<div class="table">{caption}<div class="scroll">{table}</div>{footer}</div>'
 
 

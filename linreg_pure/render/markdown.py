@@ -24,7 +24,7 @@ def _block(block: Block, is_first: bool) -> str:
         if block.role == "equation":
             return f"**{lines[0]}**"
         if block.role == "items" or any(line.startswith(" ") for line in block.lines):
-            return "\n".join("  " * raw.startswith(" ") + f"- {line}" for raw, line in zip(block.lines, lines))
+            return "\n".join(f"  - {line}" if raw[0] == " " else f"- {line}" for raw, line in zip(block.lines, lines))
         return "  \n".join(lines)
     if isinstance(block, Table):
         width = len(block.rows[0])

@@ -1,74 +1,61 @@
-"""Points become a grid of characters, and the grid becomes lines of text. A line never hides a point."""
+"""A chart in text: the textbook's plot, with round ticks and darker marks for crowds. A line never hides a point."""
 
 from __future__ import annotations
 
-import math
 from bisect import bisect_left
 from collections import Counter
 
 from ..errors import printable
-from ..report.blocks import Chart, Curve
+from ..report.blocks import Chart, Extent, Series
 from ..report.phrases import shortened
+from ..textbook.plot import Grid, dots_along, framed, nearest
 from .axis import LONGEST_LABEL, Axis, axis_for
 
 COLUMNS = 64
 DENSITY = "oO8@"  # from the emptiest cells to the fullest
-
-Grid = dict[tuple[int, int], str]
+SERIES = "ox*=%#"
 
 
 def plot(chart: Chart) -> tuple[str, list[str], str, str]:
     """Return the name of the y axis, the picture, the name of the x axis, and the legend."""
     across = axis_for(chart.x.span, COLUMNS, spacing=LONGEST_LABEL + 1)
     up = axis_for(chart.y.span, 14 if chart.is_small else 17, spacing=2)
-    times = Counter(zip(across.cells(chart.x.numbers), up.cells(chart.y.numbers)))
+
+    def places(series: Series) -> list[tuple[float, float]]:
+        return list(zip(across.places(series.x), up.places(series.y)))
+
+    counts = [Counter(zip(across.cells(series.x), up.cells(series.y))) for series in chart.points]
+    grid, legend = _by_density(counts[0]) if len(counts) == 1 else _by_series(counts, chart)
+    step = 2 if len(grid) > COLUMNS // 2 else 3  # a few points would be lost beside a solid line
+    for curve in chart.curves:
+        grid = dots_along(places(curve), step) | grid
+        legend["."] = curve.name
+    if chart.means:
+        grid.update(((nearest(x), nearest(y)), "M") for x, y in places(chart.means))
+        legend["M"] = chart.means.name
+
+    (x_labels, x_name), (y_labels, y_name) = _labels(across, chart.x), _labels(up, chart.y)
+    picture = framed(grid, across.length, up.length, x_labels, y_labels)
+    indent = " " * max(0, min(len(picture[-2]) - (across.length + len(x_name) + 1) // 2, 40))
+    return y_name, picture, indent + x_name, "   ".join(f"{mark} {name}" for mark, name in legend.items())
+
+
+def _labels(axis: Axis, extent: Extent) -> tuple[dict[int, str], str]:
+    labels, name = axis.labels(shortened(printable(extent.name), 40), extent.are_dates)
+    return {nearest(axis.place(value)): label for value, label in labels.items()}, name
+
+
+def _by_density(times: Counter[tuple[int, int]]) -> tuple[Grid, dict[str, str]]:
     limits = density_limits(max(times.values()))
     grid = {cell: DENSITY[bisect_left(limits, n)] for cell, n in times.items()}
-    legend = [f"{mark} {label}" for mark, label in zip(DENSITY, density_labels(limits))]
-
-    if chart.mark:
-        x, y, _ = chart.mark
-        grid[_nearest(across.place(x)), _nearest(up.place(y))] = "M"
-    if chart.curve:
-        step = 2 if len(times) > COLUMNS // 2 else 3  # a few points would be lost beside a solid line
-        grid = {**_dots(chart.curve, across, up, step), **grid}
-        legend.append(f". {chart.curve.name}")
-    legend += [f"M {chart.mark[2]}"] if chart.mark else []
-
-    x_labels, x_name = _labels(across, chart.x.name, chart.x.are_dates)
-    y_labels, y_name = _labels(up, chart.y.name, chart.y.are_dates)
-    margin = max([4, *map(len, y_labels.values())]) + 1
-    columns = range(across.length)
-    lines = []
-    for row in reversed(range(up.length)):
-        edge = f"{y_labels[row]} +" if row in y_labels else "|"
-        lines.append(edge.rjust(margin + 2) + "".join(grid.get((column, row), " ") for column in columns))
-    lines.append(" " * (margin + 1) + "+" + "".join("+" if column in x_labels else "-" for column in columns))
-    under = ""
-    for column, label in x_labels.items():
-        under = under.ljust(max(margin + 2 + column - len(label) // 2, len(under) + 1)) + label
-    indent = " " * max(0, min(margin + 2 + (across.length - len(x_name)) // 2, 40))
-    return y_name, [line.rstrip() for line in (*lines, under)], indent + x_name, "   ".join(legend)
+    return grid, dict(zip(DENSITY, density_labels(limits)))
 
 
-def _nearest(place: float) -> int:
-    return math.floor(place + 0.5)
-
-
-def _labels(axis: Axis, name: str, are_dates: bool) -> tuple[dict[int, str], str]:
-    labels, name = axis.labels(shortened(printable(name), 40), are_dates)
-    return {_nearest(axis.place(value)): label for value, label in labels.items()}, name
-
-
-def _dots(curve: Curve, across: Axis, up: Axis, step: int) -> Grid:
-    """Put a dot on the curve in every so many columns."""
-    xs, ys = [across.place(v * curve.x.unit) for v in curve.x.ints], [up.place(v * curve.y.unit) for v in curve.y.ints]
-    dots = {}
-    for column in range(_nearest(xs[0]), _nearest(xs[-1]) + 1, step):
-        i = min(max(bisect_left(xs, column), 1), len(xs) - 1)
-        along = min(max((column - xs[i - 1]) / (xs[i] - xs[i - 1] or 1), 0), 1)
-        dots[column, _nearest(ys[i - 1] + along * (ys[i] - ys[i - 1]))] = "."
-    return dots
+def _by_series(counts: list[Counter[tuple[int, int]]], chart: Chart) -> tuple[Grid, dict[str, str]]:
+    """A cell shows the series that has the most points in it."""
+    entries = sorted((n, cell, mark) for times, mark in zip(counts, SERIES) for cell, n in times.items())
+    legend = {mark: shortened(series.name, 24) for mark, series in zip(SERIES, chart.points)}
+    return {cell: mark for _, cell, mark in entries}, legend
 
 
 def density_limits(fullest: int) -> list[int]:
@@ -81,5 +68,5 @@ def density_limits(fullest: int) -> list[int]:
 
 
 def density_labels(limits: list[int]) -> list[str]:
-    labels = [f"{low + 1}" + f"-{high}" * (high > low + 1) for low, high in zip([0, *limits], limits)]
+    labels = [f"{low + 1}-{high}" if high > low + 1 else str(high) for low, high in zip([0, *limits], limits)]
     return [*labels[:-1], labels[-1] + (" points" if len(limits) > 1 else " point")]

@@ -49,10 +49,13 @@ def _figures(column: Iterable[Any], decimal: str) -> Iterable[Any]:
 def table(columns: Mapping[str, Sequence[Any]], separator: str, decimal: str) -> Iterator[str]:
     """Yield named columns of text or of numbers, at full precision."""
     cells = [
-        map(guarded, own) if own and isinstance(own[0], str) else _figures(own, decimal) for own in columns.values()
+        map(guarded, column) if column and isinstance(column[0], str) else _figures(column, decimal)
+        for column in columns.values()
     ]
     # Without the mark, Excel takes UTF-8 for the computer's own code page. Plain ASCII needs none.
-    is_ascii = all(cell.isascii() for own in columns.values() if own and isinstance(own[0], str) for cell in own)
+    is_ascii = all(
+        cell.isascii() for column in columns.values() if column and isinstance(column[0], str) for cell in column
+    )
     yield "" if is_ascii else BYTE_ORDER_MARK
     yield from _written(chain([list(columns)], zip(*cells)), separator)
 
@@ -63,7 +66,7 @@ def scored_rows(scored: Scored, for_terminal: bool) -> Iterator[str]:
     added: dict[str, Iterable[Any]] = {}
     if scored.original:
         for i, prefix in enumerate(("predicted", "low", "high")):
-            added[f"{prefix}_{scored.original}"] = [own and own[i] for own in predictions.originals]
+            added[f"{prefix}_{scored.original}"] = [back and back[i] for back in predictions.originals]
     added.update(prediction=predictions.values, low=predictions.lows, high=predictions.highs)
 
     figures = (_figures(column, decimal) for column in added.values())
@@ -78,7 +81,7 @@ def scored_rows(scored: Scored, for_terminal: bool) -> Iterator[str]:
     rows = chain([[*map(guarded, _header(sheet, [*added, "note"]))]], rows)
     if for_terminal:
         rows = ([printable(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
-    yield BYTE_ORDER_MARK * (sheet.has_byte_order_mark and not for_terminal)
+    yield BYTE_ORDER_MARK if sheet.has_byte_order_mark and not for_terminal else ""
     yield from _written(rows, (";" if decimal == "," else ",") if sheet.separator == NO_SEPARATOR else sheet.separator)
 
 

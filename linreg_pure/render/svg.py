@@ -9,7 +9,7 @@ from fractions import Fraction
 from html import escape
 
 from ..errors import printable
-from ..report.blocks import Chart, Curve, Ranges, Span
+from ..report.blocks import Chart, Ranges, Series, Span
 from ..report.phrases import shortened
 from .axis import LONGEST_LABEL, axis_for
 from .plot import COLUMNS, density_labels, density_limits
@@ -47,24 +47,23 @@ def chart(block: Chart) -> str:
     for value, label in up.labels.items():
         parts += [_rule(f"M{left:.1f} {up(value):.1f}H{right}"), _text(left - 6, up(value) + 4, label, "end")]
     drawn, legend = _points(block, across, up)
-    if block.curve:
-        band, line = _curve(block.curve, across, up)
+    for curve in block.curves:
+        band, line = _curve(curve, across, up)
         # The inner picture clips a curve that leaves the frame. The line goes over a cloud, but under a few points.
         frame = f'x="{left:.0f}" y="{top}" width="{right - left:.0f}" height="{bottom - top}"'
         view = f"{left:.0f} {top} {right - left:.0f} {bottom - top}"
         clipped = f'<svg {frame} viewBox="{view}">{band}{line}</svg>'
-        drawn = drawn + clipped if len(block.x.numbers.ints) > MOST_POINTS else clipped + drawn
-        legend.append((f'<path d="M-6 0h12" stroke="{LINE}" stroke-width="2"/>', block.curve.name))
-        legend += [
-            (f'<path d="M-6 0h12" stroke="{LINE}" stroke-width="10" opacity=".2"/>', block.curve.band_name)
-        ] * bool(band)
+        drawn = drawn + clipped if len(block.points[0].x.ints) > MOST_POINTS else clipped + drawn
+        legend.append((f'<path d="M-6 0h12" stroke="{LINE}" stroke-width="2"/>', curve.name))
+        if band:
+            legend.append((f'<path d="M-6 0h12" stroke="{LINE}" stroke-width="10" opacity=".2"/>', curve.reach_name))
     parts.append(drawn)
-    if block.mark:
+    if block.means:
         cross = '<path d="M-5 0h10M0 -5v10" stroke="currentColor" stroke-width="1.8"/>'
-        parts.append(_at(across(block.mark[0]), up(block.mark[1]), cross))
-        legend.append((cross, block.mark[2]))
+        parts.append(_at(across(block.means.x.at(0)), up(block.means.y.at(0)), cross))
+        legend.append((cross, block.means.name))
     parts += _point_labels(
-        [(across(block.x.numbers.at(i)), up(block.y.numbers.at(i)), text) for i, text in block.labels]
+        [(across(block.points[0].x.at(i)), up(block.points[0].y.at(i)), text) for i, text in block.labels]
     )
 
     x, y = 8.0, bottom + 56
@@ -104,16 +103,16 @@ def _x_axis(across: _Scale, left: float, right: float, top: float, bottom: float
 
 def _points(block: Chart, across: _Scale, up: _Scale) -> tuple[str, list[tuple[str, str]]]:
     """Return the points, and their part of the legend. However many there are, a lone one is always drawn."""
-    n = len(block.x.numbers.ints)
+    n = len(block.points[0].x.ints)
     if n <= MOST_POINTS:
         radius, opacity = (3.6, 0.85) if n <= 100 else (2.6, 0.65) if n <= 500 else (2, 0.5)
-        xs, ys = across.axis.cells(block.x.numbers, 100), up.axis.cells(block.y.numbers, 100)
+        xs, ys = across.axis.cells(block.points[0].x, 100), up.axis.cells(block.points[0].y, 100)
         places = ((across.start + x * across.step / 100, up.start + y * up.step / 100) for x, y in zip(xs, ys))
         circles = "".join(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}"/>' for x, y in places)
         return f'<g fill="{POINTS}" fill-opacity="{opacity}">{circles}</g>', []
 
     x_parts, y_parts = (max(1, round(abs(scale.step) / GRAIN)) for scale in (across, up))
-    times = Counter(zip(across.axis.cells(block.x.numbers, x_parts), up.axis.cells(block.y.numbers, y_parts)))
+    times = Counter(zip(across.axis.cells(block.points[0].x, x_parts), up.axis.cells(block.points[0].y, y_parts)))
     limits = density_limits(max(times.values()))
     layers: list[list[tuple[int, int]]] = [[] for _ in limits]
     for cell in sorted(times):
@@ -133,7 +132,7 @@ def _dots(cells: list[tuple[int, int]]) -> str:
     return "M0 0" + "".join(f"m{x - a} {y - b}h0" for (a, b), (x, y) in zip([(0, 0), *cells], cells))
 
 
-def _curve(curve: Curve, across: _Scale, up: _Scale) -> tuple[str, str]:
+def _curve(curve: Series, across: _Scale, up: _Scale) -> tuple[str, str]:
     """Return the band and the line."""
     points = [(across(curve.x.at(i)), curve.y.at(i)) for i in range(len(curve.x.ints))]
 
@@ -141,9 +140,9 @@ def _curve(curve: Curve, across: _Scale, up: _Scale) -> tuple[str, str]:
         return " ".join(f"{x:.1f},{up(y):.1f}" for x, y in heights)
 
     line = f'<polyline points="{outline(points)}" fill="none" stroke="{LINE}" stroke-width="1.4"/>'
-    if not curve.band or max(curve.band) == float("inf"):
+    if not curve.reach or max(curve.reach) == float("inf"):
         return "", line
-    above, below = ([(x, y + sign * Fraction(reach)) for (x, y), reach in zip(points, curve.band)] for sign in (1, -1))
+    above, below = ([(x, y + sign * Fraction(reach)) for (x, y), reach in zip(points, curve.reach)] for sign in (1, -1))
     return f'<polygon points="{outline(above + below[::-1])}" fill="{LINE}" opacity=".2"/>', line
 
 

@@ -16,8 +16,8 @@ PREFIXES = {"": (INDENT, INDENT), "opening": ("", ""), "equation": (INDENT, 3 * 
 def render(blocks: Iterable[Block]) -> str:
     text = ""
     for block in blocks:
-        if own := _block(block):
-            text += own + ("\n" if isinstance(block, Heading) else "\n\n")
+        if shown := _block(block):
+            text += shown + ("\n" if isinstance(block, Heading) else "\n\n")
     return text.rstrip("\n")
 
 
@@ -28,7 +28,7 @@ def _block(block: Block) -> str:
         return f"{title}\n{'-' * width(title)}"
     if isinstance(block, Paragraph):
         first, rest = PREFIXES[block.role]
-        nested = (INDENT * line.startswith(" ") for line in block.lines)
+        nested = (INDENT if line.startswith(" ") else "" for line in block.lines)
         return "\n".join(wrapped(line.lstrip(), first + more, rest + more) for line, more in zip(block.lines, nested))
     if isinstance(block, Table):
         caption, footer = (wrapped(text, INDENT) if text else "" for text in (block.caption, block.footer))

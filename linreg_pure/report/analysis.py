@@ -21,6 +21,15 @@ if TYPE_CHECKING:
 FEWEST_REPEATS = 5  # degrees of freedom of pure error, below which a large p clears no model
 
 
+def sections(run: Run) -> list[Block]:
+    blocks = predictions(run)
+    if run.anova:
+        blocks += anova(run, run.anova)
+    if run.comparison:
+        blocks += comparison(run.comparison)
+    return blocks
+
+
 def _value(value: float | None, format: Format) -> str:
     return "n/a" if value is None else shown(Fraction(value), format)
 
@@ -36,20 +45,24 @@ def predictions(run: Run) -> list[Block]:
         on_its_scale = unbroken(f"{target.name} = {_value(p.value, format)}")
         if p.original and p.original.value is not None:
             name, (value, low, high) = target.columns[0], p.original
-            own = run.table.columns[name].format
-            lines.append(f"For {asked}: {unbroken(f'{name} = {_value(value, own)}')}, a median ({on_its_scale})")
-            lines += _interval(f"{level} interval for a new row", low, high, own)
+            original_format = run.table.columns[name].format
+            lines.append(
+                f"For {asked}: {unbroken(f'{name} = {_value(value, original_format)}')}, a median ({on_its_scale})"
+            )
+            lines += _interval(f"{level} interval for a new row", low, high, original_format)
         else:
             lines.append(f"For {asked}: {on_its_scale}")
             lines += _interval(f"{level} interval for a new row", p.low, p.high, format)
             lines += _interval(f"{level} interval for the mean", p.mean_low, p.mean_high, format)
-        lines += [f"  Take care: {p.note}."] * bool(p.note)
+        if p.note:
+            lines.append(f"  Take care: {p.note}.")
     for asked, (value, low, high), note in run.inverses:
         [name] = run.plan.formula.predictors
-        own = run.table.columns[name].format
-        lines.append(f"For {asked}, read backwards: " + unbroken(f"{name} = {_value(value, own)}"))
-        lines += _interval(f"{level} interval for one reading", low, high, own)
-        lines += [f"  Take care: {note}."] * bool(note)
+        x_format = run.table.columns[name].format
+        lines.append(f"For {asked}, read backwards: " + unbroken(f"{name} = {_value(value, x_format)}"))
+        lines += _interval(f"{level} interval for one reading", low, high, x_format)
+        if note:
+            lines.append(f"  Take care: {note}.")
     return [Heading("Prediction"), Paragraph(lines)] if lines else []
 
 
@@ -85,13 +98,11 @@ def comparison(found: Comparison) -> list[Block]:
     is_tested = any(m.df is not None for m in found.models)
     caption = f"All are fitted to the same {count(found.rows, 'row')}. LOO RMSE is the leave-one-out error."
     uncentred = [i for i, intercept in enumerate(found.intercepts, 1) if not intercept]
-    footer = f"Without an intercept R^2 is uncentred, and cannot be compared: model {listing(uncentred)}." * bool(
-        uncentred
-    )
+    footer = f"Without an intercept R^2 is uncentred, and cannot be compared: model {listing(uncentred)}."
     return [
         Heading("Comparison"),
         Paragraph([f"Model {i}: {m.formula}" for i, m in enumerate(found.models, 1)]),
-        Table([row if is_tested else row[:-3] for row in rows], caption, footer),
+        Table([row if is_tested else row[:-3] for row in rows], caption, footer if uncentred else ""),
         sentence(" ".join([_best(found), *(_verdict(found, i) for i in range(1, len(found.models)))]).strip()),
     ]
 
@@ -107,11 +118,13 @@ def _best(found: Comparison) -> str:
         if len(known) == len(scores) and len(set(known)) > 1:
             winners.setdefault(known.index(min(known)) + 1, []).append(name)
     best = [
-        f"Model {i} has the lowest {' and '.join(filter(None, [listing(own[:-1]), own[-1]]))}."
-        for i, own in winners.items()
+        f"Model {i} has the lowest {' and '.join(filter(None, [listing(criteria[:-1]), criteria[-1]]))}."
+        for i, criteria in winners.items()
     ]
     aic = sorted(m.aic for m in found.models if m.aic is not None)
-    return " ".join(best + ["An AIC within 2 of the lowest is about as good."] * (len(aic) > 1 and aic[1] - aic[0] < 2))
+    if len(aic) > 1 and aic[1] - aic[0] < 2:
+        best.append("An AIC within 2 of the lowest is about as good.")
+    return " ".join(best)
 
 
 def _verdict(found: Comparison, i: int) -> str:

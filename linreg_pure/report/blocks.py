@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Union
+from typing import NamedTuple, Union
 
-from ..exact.scaled import Scaled
-from ..tuples import NamedTuple
+from ..exact.scaled import Scaled, from_ratios
 
 GLUE = "\ue000"  # stands for a space at which a line should not break
 
@@ -40,29 +39,31 @@ class Working(NamedTuple):
     chains: Sequence[Sequence[str]]
 
 
-class Quantity(NamedTuple):
-    """What one axis of a chart shows."""
+class Extent(NamedTuple):
+    """What one axis of a chart covers."""
 
     name: str
-    numbers: Scaled
     span: Span
     are_dates: bool = False
 
 
-class Curve(NamedTuple):
+class Series(NamedTuple):
+    """Some points, or the points that a curve passes through."""
+
     name: str
     x: Scaled
     y: Scaled
-    band_name: str = ""
-    band: Sequence[float] = ()  # how far a band reaches above and below each point
+    reach: Sequence[float] = ()  # how far an interval goes above and below each
+    reach_name: str = ""
 
 
 class Chart(NamedTuple):
     title: str
-    x: Quantity
-    y: Quantity
-    curve: Curve | None = None
-    mark: tuple[Fraction, Fraction, str] | None = None  # one more point, and its name
+    x: Extent
+    y: Extent
+    points: Sequence[Series]
+    curves: Sequence[Series] = ()
+    means: Series | None = None
     labels: Sequence[tuple[int, str]] = ()  # the points to name, where there is room
     is_small: bool = False
 
@@ -90,7 +91,10 @@ def items(lines: Sequence[str]) -> Paragraph:
     return Paragraph(lines, "items")
 
 
-def quantity(name: str, numbers: Scaled, *others: Scaled, are_dates: bool = False) -> Quantity:
-    """Return an axis that covers the numbers, and the others too."""
-    ends = [end for own in (numbers, *others) for end in own.span()]
-    return Quantity(name, numbers, (min(ends), max(ends)), are_dates)
+def extent(name: str, *columns: Scaled, are_dates: bool = False) -> Extent:
+    ends = [end for column in columns for end in column.span()]
+    return Extent(name, (min(ends), max(ends)), are_dates)
+
+
+def straight(name: str, xs: Sequence[Fraction | int], ys: Sequence[Fraction | int]) -> Series:
+    return Series(name, from_ratios(xs), from_ratios(ys))

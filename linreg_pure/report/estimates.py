@@ -44,7 +44,7 @@ def equation(target: str, weights: Mapping[str, Fraction], digits: int) -> Parag
         factor = (
             "" if name == INTERCEPT else f" * [{name}]" if "=" in name else f" * ({name})" if is_loose else f" * {name}"
         )
-        sign = ("- " if weights[name] < 0 else "+ ") if parts else "-" * (weights[name] < 0)
+        sign = ("- " if weights[name] < 0 else "+ ") if parts else "-" if weights[name] < 0 else ""
         parts.append(unbroken(sign + figure(abs(weights[name]), digits) + factor))
     return Paragraph([f"{target} = {' '.join(parts) or 0}"], "equation")
 
@@ -76,10 +76,8 @@ def estimates(fit: Fit, summary: Summary, digits: int = 6) -> list[Block]:
         rows = [row[:2] for row in rows]
     more = len(fit.weights) - len(names)
     hidden = "dummies" if all(fit.sums.origins[name].dummy for name in fit.weights.keys() - names) else "terms"
-    footer = f"... and {more:,} more {hidden}. --json lists them all, and --anova tests each category whole." * bool(
-        more
-    )
-    return [Table(rows, footer=footer), _fit_figures(fit, summary)]
+    footer = f"... and {more:,} more {hidden}. --json lists them all, and --anova tests each category whole."
+    return [Table(rows, footer=footer if more else ""), _fit_figures(fit, summary)]
 
 
 def _interval(low: float | None, high: float | None) -> list[str]:
@@ -89,7 +87,7 @@ def _interval(low: float | None, high: float | None) -> list[str]:
 
 def _fit_figures(fit: Fit, summary: Summary) -> Paragraph:
     q, r2 = summary.quality, "R^2" if fit.intercept else "Uncentred R^2"
-    aic = f", AIC = {one_decimal(q.aic)}" * (q.aic is not None)
+    aic = "" if q.aic is None else f", AIC = {one_decimal(q.aic)}"
     lines = [
         f"{r2} = {share(q.r2)} (adjusted {share(q.adj_r2)}){aic}, RMSE = {figure(q.rmse)}",
         f"Residual standard error = {figure(q.residual_se)} on {count(q.df, 'degree')} of freedom",
@@ -113,4 +111,4 @@ def ranges(fit: Fit, summary: Summary, target: str) -> list[Block]:
         return []
     levels = any(fit.sums.origins[name].dummy for name, *_ in rows)
     title = f"Estimates with {percent(summary.level)} intervals: the effect of one standard deviation"
-    return [Ranges(title + ", or of a level" * levels, f"change in {target}", rows)]
+    return [Ranges(title + ", or of a level" if levels else title, f"change in {target}", rows)]

@@ -97,8 +97,8 @@ def _before_and_after(run: Run, table: Rows, encoding: Encoding, rows: Sequence[
             else shortened(column.shown(i), 19)
         )
 
-    before = [["before", *(shortened(own.name, 16) for own in columns)]]
-    before += [[few.where(i), *(cell(own, i) for own in columns)] for i in range(few.n)]
+    before = [["before", *(shortened(column.name, 16) for column in columns)]]
+    before += [[few.where(i), *(cell(column, i) for column in columns)] for i in range(few.n)]
     after = [["after", *(shortened(name, 20) for name in terms)]]
     after += [[few.where(i), *(show(row[name]) for name in terms)] for i in range(few.n) for row in [X.row(i)]]
     return [Table(before), Table(after)]
@@ -113,9 +113,8 @@ def _means(table: Rows, means: Mapping[str, Fraction]) -> list[Block]:
     chains = []
     for name, mean in list(means.items())[:12]:
         known = table.columns[name].gaps.count(0)
-        chains.append(
-            worked(f"mean of {shortened(name, 24)}", "", f"{operand(mean * known)} / {known}" * bool(known), mean)
-        )
+        numbers = f"{operand(mean * known)} / {known}" if known else ""
+        chains.append(worked(f"mean of {shortened(name, 24)}", "", numbers, mean))
     return [Working(chains)]
 
 

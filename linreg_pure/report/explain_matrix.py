@@ -29,7 +29,7 @@ def matrix_steps(run: Run) -> Iterator[Step]:
     Xt = "X^T W" if is_weighted else "X^T"
 
     yield "Write down X and y", _design(run, shown)
-    meaning = "Entry (i, j) is column i times column j" + ", times the row's weight" * is_weighted
+    meaning = "Entry (i, j) is column i times column j" + (", times the row's weight" if is_weighted else "")
     yield f"Add up {Xt} X and {Xt} y", [
         sentence(f"{meaning}, added up over the rows."),
         _matrix(f"{Xt} X", XtX),
@@ -55,7 +55,7 @@ def matrix_steps(run: Run) -> Iterator[Step]:
 
     for asked, row in [answer[:2] for answer in run.answers] or [(run.table.where(0), run.sample.X.row(0))]:
         x = [row[name] for name in kept]
-        numbers = sum_of_products(x[:MOST_TERMS], w) + " + ..." * (len(kept) > MOST_TERMS)
+        numbers = sum_of_products(x[:MOST_TERMS], w) + (" + ..." if len(kept) > MOST_TERMS else "")
         yield f"Predict for {asked}", [Working([worked("y_hat", "x1 * w1 + x2 * w2 + ...", numbers, dot(x, w))])]
     yield "Score the fit", _scores(run, w, Xt)
 

@@ -7,6 +7,7 @@ from typing import Any
 from ..exact.rounding import to_float
 from ..exact.scaled import picked
 from ..pipeline import Run
+from ..stats.summary import Coefficient
 from .report import guess
 
 
@@ -15,7 +16,7 @@ def figures(run: Run) -> dict[str, Any]:
     warnings = [f"The prediction for {asked}: {p.note}." for asked, _, p in run.answers if p.note]
     warnings += [f"The reading for {asked}: {note}." for asked, _, note in run.inverses if note]
     target = run.plan.formula.target
-    scale = [f"Estimates, errors and predictions are on the scale of {target.name}."] * bool(target.arguments)
+    scale = [f"Estimates, errors and predictions are on the scale of {target.name}."] if target.arguments else []
     steps = run.recipe.cleaning.sentences() + run.recipe.notes.sentences()
     recipe = [f"In the tutorial's recipe: {step}" for step in steps]
     return {
@@ -32,7 +33,7 @@ def figures(run: Run) -> dict[str, Any]:
             "categorical": list(run.encoding.levels),
             "skipped": dict(run.plan.skipped),
         },
-        "coefficients": {name: own._asdict() for name, own in run.summary.coefficients.items()},
+        "coefficients": {name: c._asdict() for name, c in run.summary.coefficients.items()},
         "aliased": list(run.fit.aliases),
         "fit": run.summary.quality._asdict(),
         "filled": filled
@@ -61,6 +62,11 @@ def figures(run: Run) -> dict[str, Any]:
         },
         "notes": [*guess(run), *recipe, *run.notes.sentences(), *scale, *warnings],
     }
+
+
+def estimate_columns(run: Run) -> dict[str, Any]:
+    found = run.summary.coefficients
+    return {"term": list(found), **{name: [getattr(c, name) for c in found.values()] for name in Coefficient._fields}}
 
 
 def residual_columns(run: Run) -> dict[str, Any]:

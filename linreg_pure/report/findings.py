@@ -8,13 +8,13 @@ from statistics import NormalDist
 
 from ..errors import listing
 from ..exact.rounding import figure
-from ..exact.scaled import Scaled, from_ratios
+from ..exact.scaled import Scaled
 from ..pipeline import Run
 from ..prepare.clean import has_gaps
 from ..stats.covariance import CLASSICAL
 from ..stats.diagnostics import Diagnostics, Influence, durbin_watson_bounds
 from ..stats.residuals import Residuals
-from .blocks import Block, Chart, Curve, Heading, Table, items, quantity
+from .blocks import Block, Chart, Heading, Series, Table, extent, items, straight
 from .phrases import p_clause
 
 GRAIN = 10_000  # steps per standard deviation: far finer than a plot can show
@@ -39,7 +39,7 @@ def findings(run: Run, found: Diagnostics, charts: bool) -> list[Block]:
     if found.influential:
         blocks.append(_influence(list(found.influential.values()), place))
     if fit.sse and charts:
-        labels = [(row, f"{place} {own.line}") for row, own in found.influential.items()]
+        labels = [(row, f"{place} {influence.line}") for row, influence in found.influential.items()]
         blocks += [_against_fitted(run.residuals, labels), _normal_quantiles(run.residuals, labels)]
     return blocks
 
@@ -106,10 +106,12 @@ def _coarse(numbers: list[float], unit: Fraction = Fraction(1)) -> Scaled:
 
 
 def _against_fitted(rows: Residuals, labels: Labels) -> Chart:
-    across, zero = quantity("fitted", rows.fitted), from_ratios([0, 0])
-    up = quantity("weighted " * bool(rows.sample.row_weights) + "residual", _coarse(rows.scaled, rows.scale), zero)
+    points = Series("", rows.fitted, _coarse(rows.scaled, rows.scale))
+    across = extent("fitted", points.x)
+    zero = straight("zero", across.span, [0, 0])
+    up = extent("weighted residual" if rows.sample.row_weights else "residual", points.y, zero.y)
     title = "Residuals against fitted: a bend or a funnel is a pattern the model misses"
-    return Chart(title, across, up, Curve("zero", from_ratios(across.span), zero), labels=labels)
+    return Chart(title, across, up, [points], [zero], labels=labels)
 
 
 def _normal_quantiles(rows: Residuals, labels: Labels) -> Chart:
@@ -121,8 +123,9 @@ def _normal_quantiles(rows: Residuals, labels: Labels) -> Chart:
 
     ordered = sorted(standardised(r, rest) for r, rest in zip(rows.scaled, rows.remainders) if rest)
     n, quantile = len(ordered), NormalDist().inv_cdf
-    across = quantity("normal quantile", _coarse([quantile((i + 0.5) / n) for i in range(n)]))
-    line = Curve("normal errors", from_ratios(across.span), from_ratios(across.span))
+    points = Series("", _coarse([quantile((i + 0.5) / n) for i in range(n)]), _coarse(ordered))
+    across = extent("normal quantile", points.x)
+    line = straight("normal errors", across.span, across.span)
     places = [(ordered.index(standardised(rows.scaled[row], rows.remainders[row])), text) for row, text in labels]
     title = "Normal Q-Q: points far off the line mean errors that are not normal"
-    return Chart(title, across, quantity("standardised residual", _coarse(ordered), line.y), line, labels=places)
+    return Chart(title, across, extent("standardised residual", points.y, line.y), [points], [line], labels=places)

@@ -16,17 +16,15 @@ EQUATION_TERMS = 4  # a longer model is easier to read as a table
 CANCELLING = 8  # if a prediction needs more digits than this, large terms cancel, and the table must show them all
 
 
-def report(run: Run, charts: bool = True, pictures: bool = False) -> list[Block]:
-    """`pictures` adds what only a drawn chart can show."""
+def report(run: Run, charts: bool = True) -> list[Block]:
+    blocks = _answer(run)
     if run.answers or run.inverses or run.anova or run.comparison:
-        from . import analysis
-    blocks = _answer(run) + (analysis.predictions(run) if run.answers or run.inverses else [])
-    curve = fitted_curve(run, with_band=pictures) if charts else []
-    if charts and pictures:  # a page has room for the pictures beside the answer
-        blocks, curve = blocks + curve + ranges(run.fit, run.summary, run.plan.formula.target.name), []
-    blocks += analysis.anova(run, run.anova) if run.anova else []
-    blocks += analysis.comparison(run.comparison) if run.comparison else []
-    blocks += curve + _data(run) + recipe(run, charts)
+        from .analysis import sections
+
+        blocks += sections(run)
+    if charts:
+        blocks += fitted_curve(run) + ranges(run.fit, run.summary, run.plan.formula.target.name)
+    blocks += _data(run) + recipe(run, charts)
     if run.diagnostics:
         from .findings import findings
 
@@ -52,7 +50,7 @@ def _answer(run: Run) -> list[Block]:
     else:
         blocks += estimates(fit, run.summary, digits if digits > CANCELLING else 6)
 
-    remarks = [f"Rows are weighted by {run.plan.weights.name}."] if run.plan.weights else []
+    remarks = [f"Rows are weighted by {run.plan.row_weight.name}."] if run.plan.row_weight else []
     if has_gaps(run.table, formula):
         remarks.append("Gaps are filled, so there are no standard errors.")
     if run.covariance and run.covariance.kind == ROBUST:
@@ -67,7 +65,7 @@ def _answer(run: Run) -> list[Block]:
     firsts = (f"{name}={levels[0]}" for name, levels in run.encoding.levels.items())
     if references := [first for first in firsts if first not in fit.sums.origins]:
         remarks.append(f"Levels are compared with {listing(references, LIST_LIMIT)}.")
-    return blocks + [sentence(" ".join(remarks))] * bool(remarks)
+    return [*blocks, sentence(" ".join(remarks))] if remarks else blocks
 
 
 def _data(run: Run) -> list[Block]:

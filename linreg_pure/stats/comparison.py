@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from typing import NamedTuple
 
 from ..errors import RegressionError, UsageError, quote
 from ..exact.design import INTERCEPT, Design
 from ..exact.fit import Fit, solve
 from ..exact.sums import Sample, Sums
 from ..notes import Notes
-from ..prepare.choose import Choices, Plan, choose_columns
+from ..prepare.choose import Choices, choose_columns
 from ..prepare.clean import drop_unusable, rows_with_gaps, select_columns
 from ..prepare.estimates import encode_for_estimates
+from ..prepare.terms import Formula
 from ..reading.table import Table
-from ..tuples import NamedTuple
 from .covariance import Covariance
 from .residuals import Residuals
 from .summary import quality_of
@@ -41,66 +42,56 @@ class Comparison(NamedTuple):
     intercepts: list[bool]
 
 
-def rival_plans(table: Table, main: Plan, choices: Choices, formulas: Sequence[str]) -> list[tuple[str, Plan]]:
-    """Return each model's formula and plan. The rivals share the main model's weights, clusters and categories."""
-    plans = [(choices.formula or main.formula.text, main)]
-    for text in formulas:
-        own = choices._replace(formula=text, target=None, no_intercept=False)
-        plans.append((text, choose_columns(table, own, Notes(), "--compare")))
-    return plans
+class Contender(NamedTuple):
+    text: str  # its formula, as it was typed
+    formula: Formula
+    usable: Table
+
+
+def rival(table: Table, text: str, choices: Choices, missing: str, notes: Notes) -> Contender:
+    """Return a model for --compare. It shares the main model's row weights, clusters and categories."""
+    plan = choose_columns(table, choices._replace(formula=text, target=None, no_intercept=False), Notes(), "--compare")
+    return Contender(text, plan.formula, drop_unusable(select_columns(table, plan, notes), plan, missing, Notes()))
 
 
 def compare(
-    table: Table,
-    plans: list[tuple[str, Plan]],
-    missing: str,
-    main: Residuals,
-    covariance_of: Callable[[Residuals, Table], Covariance | None],
-    notes: Notes,
+    contenders: list[Contender], main: Residuals, covariance_of: Callable[[Residuals, Table], Covariance | None]
 ) -> Comparison:
-    """`main` is the fit that the run reports, whose sums and residuals serve again if the rows are the same."""
-    tables = _on_the_same_rows(table, plans, missing, notes)
-    samples = [
-        encode_for_estimates(rows, plan.formula, missing, notes).sample for rows, (_, plan) in zip(tables, plans)
-    ]
-    same_rows = tables[0].n == main.fit.sums.n
-    blocks = {tuple(block.names): block for sample in samples for block in sample.X.blocks}
-    every = samples[0]._replace(X=Design(list(blocks.values())))
-    sums = main.fit.sums if same_rows and set(every.X.names) <= set(main.fit.sums.origins) else every.sums()
+    """`main` is the fit of the first, whose sums and residuals serve again if the rows are the same."""
+    tables = _on_the_same_rows(contenders)
+    fits = [main] if tables[0].n == main.fit.sums.n else []
+    unfitted = [(model.formula, table) for model, table in zip(contenders, tables)][len(fits) :]
+    samples = [encode_for_estimates(table, formula, "drop", Notes()).sample for formula, table in unfitted]
+    blocks = [block for sample in [*(rows.sample for rows in fits), *samples] for block in sample.X.blocks]
+    every = samples[0]._replace(X=Design(list({tuple(block.names): block for block in blocks}.values())))
+    sums = main.fit.sums if fits and set(every.X.names) <= set(main.fit.sums.origins) else every.sums()
+    for sample, (formula, _) in zip(samples, unfitted):
+        fits.append(Residuals(sample, solve(sums.cut(sample.X.names), formula.intercept)))
 
-    fits = [main] if same_rows else []
-    for sample, (_, plan) in list(zip(samples, plans))[len(fits) :]:
-        fits.append(Residuals(sample, solve(sums.cut(sample.X.names), plan.formula.intercept)))
-    models: list[Compared] = []
-    for rows, (text, _) in zip(fits, plans):
+    models = []
+    for rows, model in zip(fits, contenders):
         q = quality_of(rows.fit, None)
-        test = (
-            _nested_test(fits[0].fit, rows.fit, sums, every, lambda own: covariance_of(own, tables[0]))
-            if models
-            else ()
-        )
-        models.append(Compared(text, q.r2, q.adj_r2, q.aic, q.bic, rows.leave_one_out_rmse(), *test))
-    return Comparison(
-        tables[0].n, models, [len(rows.fit.weights) for rows in fits], [rows.fit.intercept for rows in fits]
-    )
+        test = _nested_test(fits[0].fit, rows.fit, sums, every, lambda both: covariance_of(both, tables[0]))
+        models.append(Compared(model.text, q.r2, q.adj_r2, q.aic, q.bic, rows.leave_one_out_rmse(), *test))
+    sizes = [len(rows.fit.weights) for rows in fits]
+    return Comparison(tables[0].n, models, sizes, [rows.fit.intercept for rows in fits])
 
 
-def _on_the_same_rows(table: Table, plans: list[tuple[str, Plan]], missing: str, notes: Notes) -> list[Table]:
-    tables, target = [], plans[0][1].formula.target
-    for text, plan in plans:
-        if plan.formula.target != target:
+def _on_the_same_rows(contenders: list[Contender]) -> list[Table]:
+    target = contenders[0].formula.target
+    for text, formula, _ in contenders:
+        if formula.target != target:
             raise UsageError(
                 f"--compare {quote(text)} must predict {quote(target.name)} too. "
                 "R^2 and AIC cannot compare models of different targets."
             )
-        own = drop_unusable(select_columns(table, plan, notes), plan, missing, Notes())
-        tables.append(own.without(rows_with_gaps(own, plan.formula.predictors)))
-    if all(own.n == table.n for own in tables):
+    tables = [table.without(rows_with_gaps(table, formula.predictors)) for _, formula, table in contenders]
+    if all(table.rows == tables[0].rows for table in tables) and tables[0].n:
         return tables
-    shared = set(tables[0].rows).intersection(*(own.rows for own in tables[1:]))
+    shared = set(tables[0].rows).intersection(*(table.rows for table in tables[1:]))
     if not shared:
         raise RegressionError("No row is complete for all the models in --compare.")
-    return [own.without([i for i, row in enumerate(own.rows) if row not in shared]) for own in tables]
+    return [table.without([i for i, row in enumerate(table.rows) if row not in shared]) for table in tables]
 
 
 def _nested_test(

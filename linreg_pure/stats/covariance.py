@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from ..errors import RegressionError, quote
+from ..exact.design import Design
 from ..exact.fit import Fit
+from ..exact.rounding import nearest_float, root
 from ..exact.scaled import from_binary
 from ..exact.sums import products_of_group_totals
 from ..exact.symmetric import Sandwich, Symmetric
 from ..notes import Notes
-from ..tuples import NamedTuple
 from .residuals import Residuals
 
 CLASSICAL, ROBUST, CLUSTERED = "classical", "robust", "clustered"
@@ -38,7 +41,7 @@ def robust(rows: Residuals, notes: Notes) -> Covariance | None:
     if rows.left_out is None:
         notes.add("Robust standard errors are undefined, since a row has a term to itself (its leverage is 1)")
         return None
-    D = from_binary([error * error for error in rows.times_root_weights(rows.left_out)])
+    D = from_binary([error * error for error in rows.times_root_row_weights(rows.left_out)])
     middle = rows.sample._replace(row_weights=D).products().times(rows.scale**2)
     return Covariance(Sandwich(rows.fit.inverse, middle), rows.fit.df, ROBUST)
 
@@ -53,6 +56,14 @@ def clustered(rows: Residuals, clusters: Sequence[str], name: str) -> Covariance
     if not fit.df:
         return None
     correction = Fraction(groups, groups - 1) * Fraction(fit.sums.n - 1, fit.df)
-    middle = products_of_group_totals(rows.sample.X, from_binary(rows.times_root_weights(rows.scaled)), clusters)
+    middle = products_of_group_totals(rows.sample.X, from_binary(rows.times_root_row_weights(rows.scaled)), clusters)
     matrix = Sandwich(fit.inverse, middle.times(correction * rows.scale**2))
     return Covariance(matrix, groups - 1, CLUSTERED)
+
+
+def standard_errors(X: Design, covariance: Covariance) -> list[float]:
+    """Return sqrt(x^T V x) for each row x: the standard error of the model's mean there."""
+    ints, unit = X.quadratic(covariance.matrix)
+    largest = max(1, *ints)  # dividing by it keeps the squares within a float's range
+    scale = nearest_float(root(largest * unit))
+    return [scale * math.sqrt(abs(variance) / largest) for variance in ints]

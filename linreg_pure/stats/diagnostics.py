@@ -6,13 +6,13 @@ import heapq
 import math
 from collections.abc import Callable
 from operator import mul, sub
+from typing import NamedTuple
 
 from ..exact.design import INTERCEPT
 from ..exact.fit import Fit, solve
 from ..exact.rounding import to_float
 from ..exact.scaled import from_binary
 from ..exact.sums import Sample
-from ..tuples import NamedTuple
 from .residuals import Residuals
 from .tails import chi_square_tail
 

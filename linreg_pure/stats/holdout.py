@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from fractions import Fraction
+from typing import NamedTuple
 
 from ..errors import RegressionError, count
 from ..exact.fit import Fit, solve
@@ -13,7 +14,6 @@ from ..exact.sums import Sums, Y
 from ..prepare.clean import has_gaps
 from ..prepare.recipe import PARTS, Recipe, add_up
 from ..reading.table import Table
-from ..tuples import NamedTuple
 
 FEWEST_ROWS = 10
 

@@ -33,17 +33,17 @@ class Residuals:
         """Return sqrt(row_weight) * (y - y_hat) / scale. These are near 1, so their squares cannot overflow."""
         ints, unit = self.errors
         errors = Scaled(ints, unit / self.scale).floats(self.fit.zero / self.scale)
-        return self.times_root_weights(errors) if self.fit.sse else [0.0] * len(errors)
+        return self.times_root_row_weights(errors) if self.fit.sse else [0.0] * len(errors)
 
-    def times_root_weights(self, values: list[float]) -> list[float]:
-        weights = self.sample.row_weights
-        return list(map(mul, values, map(math.sqrt, weights.floats()))) if weights else values
+    def times_root_row_weights(self, values: list[float]) -> list[float]:
+        row_weights = self.sample.row_weights
+        return list(map(mul, values, map(math.sqrt, row_weights.floats()))) if row_weights else values
 
     @cached_property
     def leverages(self) -> Scaled:
         """Return h = x^T (X^T X)^-1 x: how much a row's own y moves its fitted value."""
-        h, weights = self.sample.X.quadratic(self.fit.inverse), self.sample.row_weights
-        return h.times(weights) if weights else h
+        h, row_weights = self.sample.X.quadratic(self.fit.inverse), self.sample.row_weights
+        return h.times(row_weights) if row_weights else h
 
     @cached_property
     def remainders(self) -> list[float]:

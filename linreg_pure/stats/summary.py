@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from fractions import Fraction
+from typing import NamedTuple
 
 from ..errors import listing
 from ..exact.design import INTERCEPT
 from ..exact.fit import ALIAS_SHARE, Fit
 from ..exact.rounding import log, optional_float, root, to_float
 from ..notes import Notes
-from ..tuples import NamedTuple
 from .covariance import CLASSICAL, Covariance, residual_variance
 from .tails import t_critical, t_tail
 from .tests import as_floats, f_test
@@ -106,5 +106,5 @@ def note_undefined(fit: Fit, covariance: Covariance | None, summary: Summary, pr
         notes.add("F is undefined, since these standard errors rest on too few clusters or rows to test so many terms")
     if not fit.df:
         notes.add("There are as many terms as rows, so any data would fit, and standard errors are undefined")
-    elif covariance and (lacking := [name for name, own in summary.coefficients.items() if own.std_error is None]):
+    elif covariance and (lacking := [name for name, c in summary.coefficients.items() if c.std_error is None]):
         notes.add(f"The residuals cancel, and leave no standard error, for {listing(lacking, 4)}")

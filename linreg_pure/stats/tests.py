@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import repeat
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..exact.design import INTERCEPT
 from ..exact.fit import ZERO, Fit, solve
@@ -16,7 +16,6 @@ from ..prepare.duplicates import sharing
 from ..prepare.evaluate import evaluate
 from ..prepare.terms import Formula, name_of
 from ..reading.table import Table
-from ..tuples import NamedTuple
 from .covariance import CLASSICAL, Covariance, residual_variance
 from .residuals import Residuals
 from .tails import f_tail
@@ -93,7 +92,7 @@ def anova(rows: Residuals, covariance: Covariance | None, formula: Formula, tabl
     tests = {}
     for name, terms in wholes.items():
         higher = [other for other in formula.terms if any(set(term) < set(other) for term in terms)]
-        tested, absent = ([column for term in own for column in columns[name_of(term)]] for own in (terms, higher))
+        tested, absent = ([column for term in group for column in columns[name_of(term)]] for group in (terms, higher))
         df, sum_sq, f = f_test(fit, covariance, tested, absent)
         tests[name] = Test(df, to_float(sum_sq), *as_floats(f, df, covariance))
     # Pure error is one variance for all rows, which only the classical covariance assumes.

@@ -10,7 +10,7 @@ SIZES, Y = ["small", "large", "medium"] * 2, [1, 9, 4, 3, 11, 6]
 
 
 def estimates(data, **options):
-    return {name: own["estimate"] for name, own in analyze(data, **options).to_dict()["coefficients"].items()}
+    return {name: term["estimate"] for name, term in analyze(data, **options).to_dict()["coefficients"].items()}
 
 
 def test_pandas_types_are_kept():

@@ -89,11 +89,13 @@ class Bench:
         for _ in range(rounds):
             for name, command in commands.items():
                 runs[name].append(self.measure(command))
-        medians = {name: statistics.median(seconds for seconds, _ in own) for name, own in runs.items()}
+        medians = {name: statistics.median(seconds for seconds, _ in results) for name, results in runs.items()}
         print(f"\n{label}")
-        for name, own in runs.items():
+        for name, results in runs.items():
             ratio = medians[name] / next(iter(medians.values()))
-            print(f"  {name:28}{medians[name]:8.3f} s{ratio:8.2f}x{max(peak for _, peak in own):8.0f} MB", flush=True)
+            print(
+                f"  {name:28}{medians[name]:8.3f} s{ratio:8.2f}x{max(peak for _, peak in results):8.0f} MB", flush=True
+            )
 
     def rows(self):
         for n in (30, 1000, 10_000, 100_000, 1_000_000):

@@ -25,14 +25,14 @@ def random_sample(seed, n, sizes, weighted=False, largest=10**6):
 
     blocks, columns = [block_of_ones(n)], [[1] * n]
     for k, size in enumerate(sizes):
-        own = numbers() if not size or rng.random() < 0.3 else Scaled([1] * n, Fraction(1))
-        values = [own.at(i) for i in range(n)]
+        factor = numbers() if not size or rng.random() < 0.3 else Scaled([1] * n, Fraction(1))
+        values = [factor.at(i) for i in range(n)]
         if size:
             codes = [rng.randrange(NO_COLUMN, size) for _ in range(n)]
-            blocks.append(Block([f"g{k}={j}" for j in range(size)], Origin(f"g{k}", dummy=True), *own, codes))
+            blocks.append(Block([f"g{k}={j}" for j in range(size)], Origin(f"g{k}", dummy=True), *factor, codes))
             columns += [[a * b for a, b in zip(dummy, values)] for dummy in cleaning.one_hot(codes, range(size))]
         else:
-            blocks.append(block_of(f"x{k}", own))
+            blocks.append(block_of(f"x{k}", factor))
             columns.append(values)
     return Sample(Design(blocks), numbers(), numbers(1) if weighted else None), columns
 
@@ -102,7 +102,7 @@ def test_a_wide_model_has_every_digit_and_its_true_zeros():
     rows = [[*row, 7 * dot(row, w)] for row in X]
     result = figures(csv_text(",".join(f"x{j}" for j in range(60)) + ",y", rows), split="80/10/10")
     expected = [0, *(7 * value for value in w)]
-    assert [own["estimate"] for own in result["coefficients"].values()] == expected
+    assert [term["estimate"] for term in result["coefficients"].values()] == expected
     assert (list(result["holdout"]["coefficients"].values()), result["fit"]["rmse"]) == (expected, 0)
 
 
@@ -126,7 +126,7 @@ def test_nists_wampler_sets(weights):
     """NIST defines each as a polynomial at x = 0 to 20, and certifies its coefficients, with errors of 0."""
     rows = [(x, f"{float(dot(weights, [x**k for k in range(6)])):.5f}") for x in range(21)]
     found = figures(csv_text("x,y", rows), degree=5)["coefficients"].values()
-    assert [(own["estimate"], own["std_error"]) for own in found] == [(float(w), 0) for w in weights]
+    assert [(term["estimate"], term["std_error"]) for term in found] == [(float(w), 0) for w in weights]
 
 
 @pytest.mark.parametrize("degree, start", [(10, 5), (20, 10**4)])
@@ -135,7 +135,7 @@ def test_an_ill_conditioned_polynomial_equals_fractions(degree, start):
     columns, y = [[x**k for x, _ in rows] for k in range(degree + 1)], [y for _, y in rows]
     result = figures(csv_text("x,y", [(float(x), y) for x, y in rows]), degree=degree)
     found = list(result["coefficients"].values())
-    assert [own["estimate"] for own in found] == list(map(float, normal_equation.least_squares(columns, y)))
+    assert [term["estimate"] for term in found] == list(map(float, normal_equation.least_squares(columns, y)))
     variance = exact_sse(columns, y)[0] / (23 - degree) / exact_sse(columns[:-1], columns[-1])[0]
     assert found[-1]["std_error"] ** 2 == pytest.approx(float(variance), rel=1e-15)
 
@@ -153,3 +153,22 @@ def test_a_power_is_aliased_only_if_nothing_is_left_of_it():
     assert figures(two_values, degree=2)["aliased"] == ["x^2"]
     nearly = two_values + f"1.{'123456789' * 5}{'0' * 40}1,3\n"
     assert list(estimates(nearly, degree=2)) == ["(intercept)", "x", "x^2"]
+
+
+def test_a_wide_model_keeps_the_last_digits_of_a_huge_target():
+    """Adding a multiple of one column to y changes that column's weight, and nothing else."""
+    rng = random.Random(3)
+    X, y = [[rng.randrange(99) for _ in range(55)] for _ in range(70)], [rng.randrange(99) for _ in range(70)]
+    huge = LinearRegression().fit(X, [value + 10**60 * row[0] for row, value in zip(X, y)])
+    assert huge.coef_[1:] == LinearRegression().fit(X, y).coef_[1:]
+
+
+def test_a_dummy_that_two_earlier_columns_explain_together_is_aliased():
+    """(a - b) / 10^6 is the last dummy to 1e-11, although a and b are each far from the dummies."""
+    rng = random.Random(4)
+    rows = [
+        (f"p{i // 3:02}", u + 10**6 * (i >= 177), u + rng.random() / 1e5, i % 7)
+        for i in range(180)
+        for u in [rng.random()]
+    ]
+    assert figures(csv_text("g,a,b,y", rows), formula="y ~ a + b + g")["aliased"] == ["g=p59"]

@@ -88,7 +88,9 @@ def test_any_fitted_row_scored_alone_gives_its_fitted_value(seed, separator, mar
     with tempfile.TemporaryDirectory() as folder:
         result = run(text(rows), formula="y ~ x + d + zip", save=Path(folder, "m.json"))
         model = load(Path(folder, "m.json"))
-    assert [model.predict(io.StringIO(text([row])))[0] for row in rows] == [own["fitted"] for own in result.residuals()]
+    assert [model.predict(io.StringIO(text([row])))[0] for row in rows] == [
+        fitted["fitted"] for fitted in result.residuals()
+    ]
 
 
 def test_a_new_row_with_a_gap_gets_the_mean_and_no_interval():
@@ -128,12 +130,14 @@ def test_a_square_is_not_undone_since_its_sign_is_lost():
 
 def test_intervals_use_a_new_rows_own_weight_so_the_weights_scale_does_not_matter(tmp_path):
     one, other = (figures(LINE, weights=weights, predict=3, inverse=4) for weights in ("1/x^2", "100/x^2"))
-    assert [*one["predictions"], *one["inverse"]] == [approx(own) for own in (*other["predictions"], *other["inverse"])]
+    assert [*one["predictions"], *one["inverse"]] == [
+        approx(answer) for answer in (*other["predictions"], *other["inverse"])
+    ]
     [new], s = one["predictions"], one["fit"]["residual_se"]
     row, mean = new["high"] - new["value"], new["mean_high"] - new["value"]
     assert row**2 - mean**2 == approx(2 * 0.95**2 / (1 - 0.95**2) * s * s * 9)  # t^2 s^2 / weight, on 2 df
     run(LINE, weights="1/x^2", save=tmp_path / "m.json")
-    assert [own.high for own in load(tmp_path / "m.json").predictions([3, 0])] == [approx(new["high"]), None]
+    assert [answer.high for answer in load(tmp_path / "m.json").predictions([3, 0])] == [approx(new["high"]), None]
 
 
 def test_no_x_gives_a_negative_root():
@@ -183,7 +187,7 @@ def test_a_bad_request_names_its_cause(options, cause):
 
 def test_a_typed_value_may_leave_out_its_unit_or_use_the_other_mark():
     found = figures("x;y\n1,5%;3\n2%;4\n3%;6\n", predict=["2.5", "2,5", "1,250%"])["predictions"]
-    assert [own["value"] for own in found] == [5, 5, 2.5]
+    assert [answer["value"] for answer in found] == [5, 5, 2.5]
 
 
 @pytest.mark.parametrize("weight", ["1e-12", "1", "1e12"])
@@ -204,8 +208,8 @@ def test_a_new_row_takes_its_weight_from_its_column_and_says_so_if_it_has_none(t
     run("x,n,y\n1,4,2\n2,1,4\n3,9,3\n4,2,6\n", weights="n", save=tmp_path / "m.json")
     model = load(tmp_path / "m.json")
     (one, nine), [bare] = model.predictions({"x": [3, 3], "n": [1, 9]}), model.predictions([3])
-    own = [(row.high - row.value) ** 2 - (row.mean_high - row.value) ** 2 for row in (one, nine)]
-    assert own[0] == approx(9 * own[1]) and bare[:5] == one[:5] and "weight of 1" in bare.note and not one.note
+    scatter = [(row.high - row.value) ** 2 - (row.mean_high - row.value) ** 2 for row in (one, nine)]
+    assert scatter[0] == approx(9 * scatter[1]) and bare[:5] == one[:5] and "weight of 1" in bare.note and not one.note
 
 
 def test_robust_errors_give_an_interval_for_the_mean_alone(tmp_path):

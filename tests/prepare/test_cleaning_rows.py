@@ -20,7 +20,7 @@ def counted(header, rows, **options):
 def test_a_repeat_leaves_the_recipe_and_stays_in_the_estimates():
     rows = [*noisy_rows(), [f"{noisy_rows()[0][0]}.0", *noisy_rows()[0][1:]]]
     result, X = figures(noisy_table(rows), features="a,b"), [[int(float(a)), b] for a, b, *_ in rows]
-    found = [own["estimate"] for own in result["coefficients"].values()]
+    found = [term["estimate"] for term in result["coefficients"].values()]
     assert found == list(map(float, cramer(X, [row[-1] for row in rows])))
     assert result["holdout"] == figures(noisy_table(), features="a,b")["holdout"]
     assert result["filled"]["coefficients"] == estimates(noisy_table(), features="a,b")
@@ -87,7 +87,7 @@ def test_a_gap_in_a_label_is_one_gap_however_it_is_spelled():
 
 def test_a_comparison_has_no_answer_for_a_gap_however_many_there_are():
     rows = [(g if i > 9 else "", y) for i, (_, _, g, _, y) in enumerate(noisy_rows())]
-    gappy, complete = (estimates(csv_text("g,y", own), formula="y ~ I(g == 'u')") for own in (rows, rows[10:]))
+    gappy, complete = (estimates(csv_text("g,y", some), formula="y ~ I(g == 'u')") for some in (rows, rows[10:]))
     assert gappy == complete
 
 
@@ -105,10 +105,10 @@ def test_the_estimates_are_of_the_complete_rows_and_the_filled_fit_of_all():
     X = [[a if i > 1 else mean, b] for i, (a, b, *_) in enumerate(rows)]
     rows[0][0] = rows[1][0] = "NA"
     result, filled = (figures(noisy_table(rows), features="a,b", missing=policy) for policy in ("auto", "mean"))
-    assert [own["estimate"] for own in result["coefficients"].values()] == list(map(float, cramer(X[2:], ys[2:])))
+    assert [term["estimate"] for term in result["coefficients"].values()] == list(map(float, cramer(X[2:], ys[2:])))
     assert list(result["filled"]["coefficients"].values()) == list(map(float, cramer(X, ys)))
     assert (result["filled"]["means"], result["filled"]["rows"], result["rows"]["used"]) == ({"a": float(mean)}, 30, 28)
-    assert {name: own["estimate"] for name, own in filled["coefficients"].items()} == result["filled"]["coefficients"]
+    assert {name: term["estimate"] for name, term in filled["coefficients"].items()} == result["filled"]["coefficients"]
     assert (result["filled"]["r2"], result["filled"]["rmse"]) == (filled["fit"]["r2"], filled["fit"]["rmse"])
     assert result["holdout"] == filled["holdout"] and figures(noisy_table(rows), missing="drop")["filled"] is None
 

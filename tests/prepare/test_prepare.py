@@ -161,7 +161,7 @@ def test_a_unit_conversion_is_aliased_but_close_timestamps_are_not():
 def test_a_planted_polynomial_of_degree_twelve_comes_back_exactly():
     rows = [(x, sum((k + 1) * x**k for k in range(13))) for x in range(1000, 1030)]
     result = figures(csv_text("x,y", rows), degree=12)
-    assert [own["estimate"] for own in result["coefficients"].values()] == list(range(1, 14))
+    assert [term["estimate"] for term in result["coefficients"].values()] == list(range(1, 14))
     assert (result["fit"]["rmse"], result["fit"]["f"]) == (0, None)
 
 

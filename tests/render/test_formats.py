@@ -18,7 +18,7 @@ from helpers import DATA, command, csv_text, run
 from linreg_pure import RegressionError, analyze
 from linreg_pure.exact.scaled import ONE, Scaled
 from linreg_pure.render import svg
-from linreg_pure.report.blocks import Chart, quantity
+from linreg_pure.report.blocks import Chart, Series, extent
 
 HOSTILE = csv_text("<script>,=1+1,a|b", [(["</td>", "*x*", "[l](u)"][i % 3], i * i % 17, i) for i in range(30)])
 EVERYTHING = {"diagnostics": True, "explain": True, "anova": True}
@@ -73,7 +73,7 @@ def test_the_table_of_estimates_is_exact_and_runs_no_formula(tmp_path):
     result = run(HOSTILE)
     header, *rows = csv.reader(io.StringIO(written(result, tmp_path / "r.csv")))
     found = {name: dict(zip(header[1:], map(float, figures))) for name, *figures in rows}
-    assert found == {"'" * name.startswith("=") + name: own for name, own in result.to_dict()["coefficients"].items()}
+    assert found == {"'" * name.startswith("=") + name: term for name, term in result.to_dict()["coefficients"].items()}
     european = written(run("gr\u00f6\u00dfe;y\n1,5;2\n2,5;4\n3,5;3\n4,5;6\n"), tmp_path / "r.csv")
     assert european.startswith("\ufeffterm;estimate;") and "\ngr\u00f6\u00dfe;1,1;" in european
 
@@ -130,18 +130,19 @@ def test_a_failed_write_leaves_the_old_file(tmp_path, monkeypatch):
 def test_a_notebook_gets_the_report_with_styles_of_its_own_only():
     text = analyze(DATA / "salary.csv")._repr_html_()
     style = re.sub(r"@media[^{]*\{", "", re.search(r"<style>(.*?)</style>", text, re.DOTALL)[1])
-    selectors = [own.strip() for rule in re.findall(r"([^{}]+)\{", style) for own in rule.split(",")]
-    assert all(own.startswith(".linreg") for own in selectors) and "<table" in text and "<body" not in text
+    selectors = [term.strip() for rule in re.findall(r"([^{}]+)\{", style) for term in rule.split(",")]
+    assert all(selector.startswith(".linreg") for selector in selectors) and "<table" in text and "<body" not in text
 
 
 def test_a_crowd_of_any_size_takes_little_room_and_its_outlier_shows():
     rng = random.Random(0)
-    x, y = ([rng.randrange(1000) for _ in range(100_000)] for _ in range(2))
-    assert len(svg.chart(Chart("", quantity("x", Scaled(x, ONE)), quantity("y", Scaled(y, ONE))))) < 100_000
-    lone = svg.chart(
-        Chart("", quantity("x", Scaled([0] * 9999 + [5], ONE)), quantity("y", Scaled([0] * 9999 + [5], ONE)))
-    )
-    assert lone.count("h0") == 2
+
+    def drawn(x, y):
+        x, y = Scaled(x, ONE), Scaled(y, ONE)
+        return svg.chart(Chart("", extent("x", x), extent("y", y), [Series("", x, y)]))
+
+    assert len(drawn(*([rng.randrange(1000) for _ in range(100_000)] for _ in range(2)))) < 100_000
+    assert drawn([0] * 9999 + [5], [0] * 9999 + [5]).count("h0") == 2
 
 
 def test_points_on_the_line_are_drawn_on_it(tmp_path):

@@ -7,7 +7,7 @@ from helpers import csv_text, run
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linreg_pure import scatter
+from linreg_pure import fit_line, scatter
 from linreg_pure.reading.dates import parse
 from linreg_pure.render.axis import axis_for
 
@@ -53,3 +53,11 @@ def test_the_line_hides_no_point_however_many_there_are():
 def test_a_series_is_plotted_against_dates():
     text = str(run(csv_text("d,y", [(f"{2010 + i}-06-01", i * i) for i in range(9)])))
     assert re.search(r"\n +2012 +2014 +2016 +2018\n", text)
+
+
+def test_scatter_draws_a_line_and_a_second_series():
+    text = scatter([0, 4], [0, 40], line=fit_line([0, 4], [0, 40]), second=([2], [30]))
+    assert text == scatter([0, 4], [0, 40], line=(10, 0), second=([2], [30]))
+    rows = {line.split()[0]: line for line in text.splitlines()}
+    under = text.splitlines()[-3]
+    assert under[rows["30"].index("x")] == "2" and abs(rows["20"].index(".") - under.index("2")) <= 2

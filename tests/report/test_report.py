@@ -93,3 +93,9 @@ def test_the_named_row_operations_lead_to_the_weights():
         assert [list(map(Fraction, row)) for row in printed] == rows
     w = cramer([x[1:] for x in X], [row[-1] for row in data])
     assert [Fraction(weight) for weight in re.findall(r"w\d +(\S+)\n", text)] == w
+
+
+@pytest.mark.parametrize("run_length, pattern", [(1, "errors alternate"), (10, "errors are alike")])
+def test_durbin_watson_says_which_way_neighbours_are_related(run_length, pattern):
+    rows = [(i, i + (-1) ** (i // run_length)) for i in range(80)]
+    assert pattern in " ".join(str(run(csv_text("x,y", rows), diagnostics=True)).split())

@@ -116,6 +116,8 @@ def test_every_kind_of_interval_covers_95_percent_with_gaps_at_random():
         logged = {**data, "y": [round(2**y, 9) for y in data["y"]]}
         median = analyze(logged, formula="log(y) ~ a", split="100/0/0", predict=1).to_dict()["predictions"][0]
         found["inverse"], found["original"] = (line["inverse"][0], 1), (median["original"], 2**new_y)
-        covered.update({name: own["low"] <= truth <= own["high"] for name, (own, truth) in found.items()})
+        covered.update(
+            {name: interval["low"] <= truth <= interval["high"] for name, (interval, truth) in found.items()}
+        )
     assert len(covered) == 16
     assert {name: n / trials for name, n in covered.items() if not Fraction(915, 1000) <= n / trials <= 0.98} == {}

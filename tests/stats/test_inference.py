@@ -55,9 +55,9 @@ def test_leave_one_out_and_hc3_equal_refitting(rows):
 
 
 def test_an_interval_is_even_about_its_estimate():
-    for own in figures(noisy_table(), level=80)["coefficients"].values():
-        assert own["high"] - own["estimate"] == approx(own["estimate"] - own["low"])
-        assert approx(own["high"] - own["estimate"]) == t_critical(24, 80) * own["std_error"]
+    for term in figures(noisy_table(), level=80)["coefficients"].values():
+        assert term["high"] - term["estimate"] == approx(term["estimate"] - term["low"])
+        assert approx(term["high"] - term["estimate"]) == t_critical(24, 80) * term["std_error"]
 
 
 def test_vif_is_a_terms_variation_over_what_the_others_leave_of_it():
@@ -118,9 +118,9 @@ def test_figures_agree_with_r(case):
     ours, robust = result.to_dict(), analyze(DATA / "penguins.csv", robust=True, **options).to_dict()
     [new] = result.predictions([{name: value for name, value in case["new"].items() if name != case["weights"]}])
     found = {
-        **{key: [own[key] for own in ours["coefficients"].values()] for key in ("estimate", "std_error", "p", "low")},
+        **{key: [term[key] for term in ours["coefficients"].values()] for key in ("estimate", "std_error", "p", "low")},
         **{key: [ours["fit"][key]] for key in ("r2", "adj_r2", "residual_se", "f", "aic", "bic")},
-        "hc3": [own["std_error"] for own in robust["coefficients"].values()],
+        "hc3": [term["std_error"] for term in robust["coefficients"].values()],
         "cooks_d": [row["cooks_d"] for row in ours["diagnostics"]["influential"]],
         "durbin_watson": [ours["diagnostics"]["durbin_watson"]],
         "breusch_pagan_p": [ours["diagnostics"]["breusch_pagan_p"]],
@@ -133,5 +133,5 @@ def test_figures_agree_with_r(case):
 @pytest.mark.parametrize("unit", ["e-90", "e90"])
 def test_robust_t_does_not_depend_on_the_unit_of_y(unit):
     rows = [[*row, f"{y}{unit}"] for *row, y in noisy_rows()]
-    scaled, plain = (figures(noisy_table(own), robust=True)["coefficients"]["a"]["t"] for own in (rows, None))
+    scaled, plain = (figures(noisy_table(some), robust=True)["coefficients"]["a"]["t"] for some in (rows, None))
     assert scaled == approx(plain, rel=1e-14)

@@ -35,7 +35,7 @@ def test_type_two_sums_are_the_difference_of_two_refits(seed, with_alias):
     columns = {"a": [a], "b": [b], "c": [c], "g": dummies(g), "h": dummies(h), "g:h": dummies(list(zip(g, h)))}
     result = figures(csv_text("a,b,c,g,h,y", rows), formula="y ~ a + b + c + g * h", anova=True)
     for term, found in result["anova"].items():
-        others = [column for name, own in columns.items() if term not in name for column in own]
+        others = [column for name, dummies in columns.items() if term not in name for column in dummies]
         (without, low), (with_it, high) = (exact_sse([[1] * 16, *others, *more], y) for more in ([], columns[term]))
         assert (found["df"], found["sum_sq"]) == (high - low, float(without - with_it))
         assert found["f"] == (
@@ -47,7 +47,9 @@ def test_type_two_sums_are_the_difference_of_two_refits(seed, with_alias):
 def test_a_term_adds_nothing_if_an_aliased_one_could_replace_it_in_any_unit(unit):
     """c is a third of a in other units, rounded as a spreadsheet would round it."""
     text = csv_text("a,b,c,g,h,y", [(a, b, f"{a * unit / 3:.13g}", *rest) for a, b, *rest in noisy_rows()])
-    found, without = (figures(text, formula=f"y ~ {own} + b + g * h", anova=True)["anova"] for own in ("a + c", "a"))
+    found, without = (
+        figures(text, formula=f"y ~ {terms} + b + g * h", anova=True)["anova"] for terms in ("a + c", "a")
+    )
     assert (found["a"]["df"], found["c"]["df"], without["a"]["df"]) == (0, 0, 1)
     assert found["b"] == approx(without["b"], rel=1e-12)
 
@@ -125,8 +127,8 @@ def test_figures_agree_with_r(case):
         **options,
     ).to_dict()
     found = {
-        **{key: [own[key] for own in result["coefficients"].values()] for key in ("std_error", "p", "high")},
-        "anova_f": [own["f"] for own in result["anova"].values()],
+        **{key: [term[key] for term in result["coefficients"].values()] for key in ("std_error", "p", "high")},
+        "anova_f": [test["f"] for test in result["anova"].values()],
         "f": [result["fit"]["f"]],
         "nested_f": [result["comparison"][1]["f"]],
     }
@@ -151,9 +153,9 @@ def test_a_rival_with_gaps_takes_rows_from_the_main_model_too():
     rows = noisy_rows()
     rows[0][1] = ""
     options = {"formula": "y ~ a", "compare": "y ~ a + b"}
-    with_gap, without = (figures(noisy_table(own), **options) for own in (rows, rows[1:]))
+    with_gap, without = (figures(noisy_table(some), **options) for some in (rows, rows[1:]))
     assert with_gap["comparison"] == without["comparison"] and with_gap["rows"]["used"] == 30
-    assert [own["formula"] for own in without["comparison"]] == ["y ~ a", "y ~ a + b"]
+    assert [model["formula"] for model in without["comparison"]] == ["y ~ a", "y ~ a + b"]
 
 
 @pytest.mark.parametrize(
@@ -167,7 +169,7 @@ def test_a_rival_with_gaps_takes_rows_from_the_main_model_too():
 )
 def test_models_are_nested_by_what_they_can_fit(main, rival, df):
     found = figures(noisy_table(), formula=f"y ~ {main}", compare=f"y ~ {rival}")["comparison"][1]
-    small, large = (figures(noisy_table(), formula=f"y ~ {own}")["fit"] for own in (main, rival))
+    small, large = (figures(noisy_table(), formula=f"y ~ {terms}")["fit"] for terms in (main, rival))
     f = ((small["rmse"] / large["rmse"]) ** 2 - 1) * 30 * (large["rmse"] / large["residual_se"]) ** 2
     assert (found["df"], found["f"]) == (df, approx(f, rel=1e-9) if df else None)
 

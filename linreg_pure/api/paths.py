@@ -1,18 +1,44 @@
-"""Where a file may be written: never over the input, and never over a saved model but by --save."""
+"""What the data came from, and where a file may be written: never over the input, nor over a model but by --save."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Collection
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import UsageError, listing, quote
 from ..files import Path, cannot_write, check_writable
-from ..model.saved import check_replaceable, is_saved_model
 from ..options import Options
-from .inputs import Input
+from ..reading.source import Source, is_file
 
 ENDINGS = (".html", ".md", ".csv", ".json", ".txt")
+FROM_PYTHON = "data from Python"
+
+
+class Input(NamedTuple):
+    name: str
+    stat: os.stat_result | None
+    sha256: str = ""
+
+
+def input_of(source: Source) -> Input:
+    if not is_file(source):
+        return Input(FROM_PYTHON, None)
+    name = os.fspath(source) if isinstance(source, (str, os.PathLike)) else getattr(source, "name", None)
+    try:
+        stat = os.stat(source.fileno() if hasattr(source, "fileno") else 0 if name == "-" else name or "")
+    except (OSError, ValueError):
+        stat = None
+    if not isinstance(name, str):
+        return Input(FROM_PYTHON, stat)
+    return Input("standard input" if name == "-" else os.path.basename(name), stat)
+
+
+def new_digest(source: Source) -> Any:
+    """Return a hash for a file's bytes to pass through. Data that is text already has no bytes to show."""
+    from hashlib import sha256
+
+    return sha256() if isinstance(source, (str, os.PathLike)) else None
 
 
 def ending_of(path: Path) -> str:
@@ -21,6 +47,8 @@ def ending_of(path: Path) -> str:
 
 
 def check_destination(path: Path, option: str, endings: Collection[str], data: Input) -> None:
+    from ..model.saved import check_replaceable, is_saved_model
+
     if endings and ending_of(path) not in endings:
         raise UsageError(f"{option} takes a name that ends in {listing(list(endings))}, not {quote(str(path))}.")
     check_writable(path)
