@@ -11,7 +11,7 @@ import tempfile
 import zipapp
 from pathlib import Path
 
-SELDOM_USED = r"(explain\w*|working|markdown|comparison|textbook.(__main__|table))\.py$"  # left as source, to save room
+SELDOM_USED = r"(explain\w*|working|markdown|comparison|diagnostics|textbook.(__main__|table))\.py$"  # left as source, to save room
 
 
 def build(target: str) -> None:

@@ -23,6 +23,7 @@ from .reading.source import Source, read_table
 from .reading.table import Table
 from .stats import covariance as covariances
 from .stats.covariance import Covariance
+from .stats.findings import Findings, find
 from .stats.holdout import Filled, Holdout, check_holdout, fit_filled
 from .stats.residuals import Residuals
 from .stats.summary import Summary, note_undefined, summarise
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 class Run(NamedTuple):
     """What each step produced."""
 
+    options: Options
     loaded: Table
     gaps: dict[str, int]
     duplicates: Duplicates
@@ -50,6 +52,7 @@ class Run(NamedTuple):
     residuals: Residuals
     covariance: Covariance | None
     summary: Summary
+    findings: Findings
     recipe: Recipe
     filled: Filled | None
     holdout: Holdout | None
@@ -73,7 +76,8 @@ def run(source: Source, options: Options, digest: Any = None) -> Run:
     # No fit uses a row that is proven to be a copy, or one that lacks the target.
     duplicates = judge_duplicates(wanted, plan, options.duplicates, notes)
     wanted = wanted.without_repeats() if duplicates.leave_the_estimates else wanted
-    usable = drop_unusable(select_columns(wanted, plan, notes), plan, options.missing, notes)
+    selected = select_columns(wanted, plan, notes)
+    usable = drop_unusable(selected, plan, options.missing, notes)
 
     # The estimates take the complete rows. The tutorial's recipe takes the unique rows, and splits them 60/20/20.
     table, encoding, sample = estimates = encode_for_estimates(usable, plan.formula, options.missing, notes)
@@ -85,8 +89,9 @@ def run(source: Source, options: Options, digest: Any = None) -> Run:
         fit = with_line_by_loops(fit, sample)
     residuals = Residuals(sample, fit)
     covariance = _covariance(residuals, table, plan, options.robust, notes)
-    summary = summarise(fit, covariance, options.level)
+    summary = summarise(fit, covariance, options.level, plan.formula.is_additive)
     note_undefined(fit, covariance, summary, len(plan.formula.predictors), notes)
+    findings = find(selected, duplicates, estimates, residuals, covariance, summary)
 
     # The recipe: fill the gaps with the mean, and solve for all its rows, then for the training rows alone.
     # Those weights give the validation and test RMSE.
@@ -94,8 +99,8 @@ def run(source: Source, options: Options, digest: Any = None) -> Run:
     holdout = check_holdout(recipe, fit)
 
     done = Run(
-        loaded, gaps, duplicates, plan, usable, table, encoding, sample,
-        fit, residuals, covariance, summary, recipe, filled, holdout, notes,
+        options, loaded, gaps, duplicates, plan, usable, table, encoding, sample,
+        fit, residuals, covariance, summary, findings, recipe, filled, holdout, notes,
     )  # fmt: skip
     return _on_request(done, wanted, options)
 
@@ -117,7 +122,7 @@ def _on_request(done: Run, wanted: Table, options: Options) -> Run:
     if options.diagnostics:
         from .stats.diagnostics import diagnose
 
-        done = done._replace(diagnostics=diagnose(done.residuals, done.table.line, has_gaps(done.table, plan.formula)))
+        done = done._replace(diagnostics=diagnose(done.residuals, done.table, plan.formula))
     if options.predict or options.inverse:
         from .model.requests import answer, read_backwards
 

@@ -40,7 +40,7 @@ def analyze_with(source: Source, options: Options, digest: Any) -> Result:
     data = input_of(source)
     check_destinations(options, data)
     run = pipeline.run(source, options, digest)
-    result = Result(run, options, data._replace(sha256=digest.hexdigest() if digest else ""))
+    result = Result(run, data._replace(sha256=digest.hexdigest() if digest else ""))
     if options.save:
         result.save(options.save)
     if options.residuals:
@@ -53,8 +53,8 @@ def analyze_with(source: Source, options: Options, digest: Any) -> Result:
 class Result(Predictor):
     """What analyze() returns. Printing it gives the report. A renderer is imported when its format is asked for."""
 
-    def __init__(self, run: pipeline.Run, options: Options, data: Input) -> None:
-        self._run, self._options, self._data = run, options, data
+    def __init__(self, run: pipeline.Run, data: Input) -> None:
+        self._run, self._options, self._data = run, run.options, data
 
     @cached_property
     def model(self) -> Model:  # type: ignore[override]
@@ -109,7 +109,7 @@ class Result(Predictor):
 
     @cached_property
     def _blocks(self) -> list[Block]:
-        return report(self._run, not self._options.no_plot) + (self._working if self._options.explain else [])
+        return report(self._run) + (self._working if self._options.explain else [])
 
     @cached_property
     def _working(self) -> list[Block]:

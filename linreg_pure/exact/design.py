@@ -83,15 +83,15 @@ class Design(NamedTuple):
             for j, name in enumerate(block.names)
         }
 
+    def take(self, rows: Sequence[int]) -> Design:
+        take = picker(rows)
+        return Design([b._replace(values=take(b.values), codes=b.codes and take(b.codes)) for b in self.blocks])
+
     def chunks(self, rows: Sequence[int], task: str) -> Iterator[list[Block]]:
         """Yield the blocks for these rows, a chunk at a time."""
         for start in range(0, len(rows), CHUNK):
             progress(task, start, len(rows))
-            take = picker(rows[start : start + CHUNK])
-            yield [
-                block._replace(values=take(block.values), codes=block.codes and take(block.codes))
-                for block in self.blocks
-            ]
+            yield self.take(rows[start : start + CHUNK]).blocks
 
     def predict(self, weights: Mapping[str, Fraction], rows: Sequence[int] | None = None) -> Scaled:
         """Return X w, exactly. Every prediction and every fitted value comes from here."""

@@ -30,7 +30,7 @@ SHEDDING = 8  # finished lanes are dropped once in so many steps, since that cos
 class Reduction(NamedTuple):
     """The right half of [A | B] after elimination, in units of 2^-bits, where A was scaled as below."""
 
-    kept: list[int]
+    kept: dict[int, int]  # each column that was cleared, and its pivot
     right: list[list[int]]
     exponents: list[int]  # row and column j of A were divided by 2^exponents[j]
     bits: int
@@ -85,9 +85,9 @@ def _attempt(A: Ints, floors: Sequence[Fraction], with_b: bool, bits: int, allow
         is_above_floor = (left * bottom) << (2 * exponents[k]) > top << bits  # both in A's own units
         return k if is_above_noise and is_above_floor else None
 
-    kept = []
+    kept = {}
     for k, pivot, factors in gauss_jordan.eliminate(rows, diagonal):
-        kept.append(k)
+        kept[k] = pivot
         # A step adds factor^2 / pivot to the inverse. Its size is the loss, and must stay within the lanes.
         largest = max([1 << bits, *map(abs, factors.values())])
         lost = max(lost, (largest * largest // pivot).bit_length() - bits)

@@ -41,6 +41,11 @@ class Fit(NamedTuple):
         """Return the degrees of freedom: the rows that are left over once each term has used one."""
         return self.sums.n - len(self.weights)
 
+    @property
+    def is_perfect(self) -> bool:
+        """Tell whether the errors are no more than the rounding of a file's last digits."""
+        return self.sse * 10**24 <= self.variation()
+
     def variation(self, name: str = Y) -> Fraction:
         """Return a column's sum of squares about its mean, or about zero if there is no intercept. y's is SST."""
         return self.sums.variation(name) if self.intercept else self.sums.matrix.entry(name, name)

@@ -38,6 +38,11 @@ class Sums(NamedTuple):
     def total_weight(self) -> Fraction:
         return self.matrix.entry(INTERCEPT, INTERCEPT)
 
+    def columns_of(self, terms: Iterable[str]) -> list[str]:
+        """Return the columns of X that some terms of the formula stand for."""
+        wanted = set(terms)
+        return [name for name, origin in self.origins.items() if origin.term in wanted]
+
     def mean(self, name: str) -> Fraction:
         return self.matrix.entry(INTERCEPT, name) / self.total_weight
 
@@ -74,6 +79,9 @@ class Sample(NamedTuple):
     X: Design
     y: Scaled
     row_weights: Scaled | None = None
+
+    def take(self, rows: Sequence[int]) -> Sample:
+        return Sample(self.X.take(rows), self.y.take(rows), self.row_weights and self.row_weights.take(rows))
 
     def sums(self, rows: Sequence[int] | None = None) -> Sums:
         """Return the sums over these rows, or over all of them."""

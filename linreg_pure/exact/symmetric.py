@@ -10,7 +10,7 @@ from itertools import compress
 from operator import add
 
 from ..textbook.arithmetic import context
-from ..textbook.matrix import dot
+from ..textbook.matrix import dot, times
 from .scaled import ONE, common_unit, from_ratios, picker
 
 Ints = Sequence[Sequence[int]]
@@ -48,6 +48,12 @@ class Symmetric:
             for name, row, scale in zip(self.names, self.ints, self.units)
         }
 
+    def quadratic(self, x: Mapping[str, Fraction]) -> Fraction:
+        """Return x^T A x, where A is this matrix."""
+        part = self.cut([name for name in self.names if x[name]])
+        ints, unit = from_ratios(x[name] * scale for name, scale in zip(part.names, part.units))
+        return Fraction(dot(ints, times(part.ints, ints))) * unit**2 * self.unit
+
     def plus(self, other: Symmetric) -> Symmetric:
         units, unit = list(map(common_unit, self.units, other.units)), common_unit(self.unit, other.unit)
         rows = zip(self._in_units(units, unit), other._in_units(units, unit))
@@ -70,11 +76,11 @@ class Symmetric:
     def to_text(self, digits: int) -> list[str]:
         """Return each row as decimals with spaces between them."""
         rules = context(digits)
-        times = rules.multiply
+        product = rules.multiply
         *units, unit = (rules.divide(*value.as_integer_ratio()) for value in [*self.units, self.unit])
         return [
-            " ".join([rules.to_sci_string(times(times(v, b), a)) for v, b in zip(row, units)])
-            for row, a in zip(self.ints, (times(scale, unit) for scale in units))
+            " ".join([rules.to_sci_string(product(product(v, b), a)) for v, b in zip(row, units)])
+            for row, a in zip(self.ints, (product(scale, unit) for scale in units))
         ]
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..errors import RegressionError, UsageError, check_size, count, printable, quote, shell_word
+from ..exact.scaled import picked
 from ..exact.sums import Y
 from ..notes import Notes
 from ..reading.cells import is_text
@@ -36,7 +37,9 @@ def keep_where(table: Table, condition: str | None, notes: Notes) -> Table:
     expression = parse_expression(condition, table.columns, "--where")
     if not expression.is_condition:
         raise UsageError(f'--where needs a condition such as "age >= 30", and {quote(expression.name)} is not one.')
-    outcome = evaluate(expression, _inputs(table, expression, notes), table.n)
+    lines = Column(terms.LINE, Format(NUMBER), picked(table.places.numbers, table.rows), bytes(table.n))
+    with_lines = table._replace(columns={terms.LINE: lines, **table.columns})
+    outcome = evaluate(expression, _inputs(with_lines, expression, notes), table.n)
     kept = [
         row for row, (true, unknown) in enumerate(zip(outcome.numbers.ints, outcome.unknown)) if true and not unknown
     ]

@@ -10,7 +10,7 @@ from ..errors import MAX_POWER, UsageError, printable, quote, suggestion
 from ..reading.cells import read_number
 from ..reading.formats import value_of
 from ..reading.table import matching
-from .terms import COMPARISONS, FUNCTIONS, TALLEST, Expression, column
+from .terms import COMPARISONS, FUNCTIONS, LINE, TALLEST, Expression, column
 
 QUOTES = "`\"'"
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -119,6 +119,8 @@ class Parser:
         word = self.next
         if self.take("(") or self.take_call("I"):
             return self.node("()", self.closed(self.nested(self.either)))
+        if self.option == "--where" and self.take_call("line"):
+            return self.closed(column(LINE))
         if function := self.take_call(*FUNCTIONS):
             return self.call(function, self.nested(self.either))
         if re.fullmatch(NUMBER, word):

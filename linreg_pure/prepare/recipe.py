@@ -34,6 +34,7 @@ class Splitting(NamedTuple):
 class Split(NamedTuple):
     parts: Sequence[Sequence[int]]  # the rows of each
     how: str
+    date: str = ""  # the column that gave their order, if any did
 
 
 def split_rows(table: Table, formula: Formula, options: Splitting) -> Split:
@@ -45,7 +46,7 @@ def split_rows(table: Table, formula: Formula, options: Splitting) -> Split:
     if dates and options.seed is None:
         column = table.columns[dates[0]]
         by_date = sorted(rows, key=lambda row: (not column.gaps[row], column.values[row]))
-        return Split(cleaning.split(by_date, options.split), f"{shares}, in order of {dates[0]}")
+        return Split(cleaning.split(by_date, options.split), f"{shares}, in order of {dates[0]}", dates[0])
     # Of Python's generators, only random() gives the same numbers in every version.
     seed = options.seed or 0
     return Split(cleaning.split(rows, options.split, Random(seed).random), f"{shares}, shuffled with seed {seed}")

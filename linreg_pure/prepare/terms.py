@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 FUNCTIONS = ("log", "log10", "log2", "exp", "sqrt", "abs", "year", "month", "weekday", "is.na")
 COMPARISONS = ("==", "!=", "<=", ">=", "<", ">")
+LINE = "line()"  # in --where, a column of the rows' lines in the file
 TALLEST = 100  # operations, one upon another
 # Each operation, and how many arguments it has.
 OPERATIONS = {
@@ -38,6 +40,15 @@ class Expression(NamedTuple):
         if not names:
             return f"'{self.text}'" if self.operation == "text" else self.text
         return {"()": "({})", "minus": "-{}", "!": "!{}"}.get(self.operation, self.operation + "({})").format(*names)
+
+    def quoted(self) -> Expression:
+        """Return it with quotes around unusual names, so that its name can be parsed again."""
+        if self.operation == "column" and not re.fullmatch(r"[^\W\d][\w.]*", self.text):
+            return column(in_quotes(self.text))
+        arguments = [argument.quoted() for argument in self.arguments]
+        if self.operation in COMPARISONS and arguments[1] != self.arguments[1]:  # there, quotes alone make a label
+            arguments[1] = Expression("()", (arguments[1],))
+        return self._replace(arguments=tuple(arguments))
 
     def parts(self) -> Iterator[Expression]:
         yield self
@@ -84,6 +95,11 @@ def column(name: str) -> Expression:
     return Expression("column", text=name)
 
 
+def in_quotes(text: str) -> str:
+    """Single quotes are the ones that every shell leaves alone between double quotes."""
+    return f"`{text}`" if "'" in text else f"'{text}'"
+
+
 def power(base: Expression, exponent: int) -> Expression:
     if exponent == 1:
         return base
@@ -119,6 +135,28 @@ class Formula(NamedTuple):
     def text(self) -> str:
         text = f"{self.target.name} ~ {' + '.join(map(name_of, self.terms)) or 1}"
         return text if self.intercept else f"{text} - 1"
+
+    def typed(self, term: Term) -> str:
+        """Return a term as it is typed in a formula."""
+        factors = []
+        for factor in term:
+            text, reference = factor.quoted().name, self.references.get(factor.name)
+            if factor.name in self.references and factor.operation not in ("month", "weekday"):
+                text = f"C({text})" if reference is None else f"C({text}, {in_quotes(reference)})"
+            factors.append(
+                f"I({text})" if factor.operation not in ("column", *FUNCTIONS) and text[:2] != "C(" else text
+            )
+        return ":".join(factors)
+
+    @property
+    def as_written(self) -> dict[str, list[Term]]:
+        """Return the terms by name, with the powers of a poly() together as one."""
+        parts = {term for terms in self.wholes.values() for term in terms}
+        return {**{name_of(term): [term] for term in self.terms if term not in parts}, **self.wholes}
+
+    @property
+    def is_additive(self) -> bool:
+        return all(len(term) == 1 and not term[0].is_product for term in self.terms)
 
     @property
     def derived_categories(self) -> list[Expression]:

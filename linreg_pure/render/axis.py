@@ -35,10 +35,10 @@ class Axis(NamedTuple):
         in_cells = Scaled(numbers.ints, numbers.unit / self.size).minus(constant(self.first, len(numbers.ints)))
         return [min(max(place, -1000), 1000) for place in in_cells.floats()]
 
-    def cells(self, numbers: Scaled, parts: int = 1) -> list[int]:
-        """Return the nearest cell to each number, or the nearest of so many parts of a cell."""
-        top, bottom = (numbers.unit * parts / self.size).as_integer_ratio()
-        top, shift, bottom = 2 * top, (1 - 2 * self.first * parts) * bottom, 2 * bottom
+    def cells(self, numbers: Scaled) -> list[int]:
+        """Return the nearest cell to each number."""
+        top, bottom = (numbers.unit / self.size).as_integer_ratio()
+        top, shift, bottom = 2 * top, (1 - 2 * self.first) * bottom, 2 * bottom
         return [(value * top + shift) // bottom for value in numbers.ints]
 
     @property

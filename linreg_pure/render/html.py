@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from html import escape
-from itertools import groupby
+from itertools import groupby, zip_longest
 
 from ..errors import printable
-from ..report.blocks import GLUE, Block, Chart, Heading, Paragraph, Ranges, Table, Working
+from ..report.blocks import GLUE, Bars, Block, Chart, Heading, Paragraph, Table, Working
 from . import svg
 
 # Every rule starts with .linreg, and colours come from the text's own, so a notebook around it is left alone.
@@ -26,6 +26,9 @@ font-family:system-ui,-apple-system,"Segoe UI",sans-serif;font-variant-numeric:t
 border-left:3px solid #3380c4}
 .linreg code{font:.92em ui-monospace,Menlo,Consolas,monospace;background:none;color:inherit;padding:0;
 white-space:nowrap}
+.linreg .try{white-space:pre-wrap;background:var(--wash);padding:.1em .3em;user-select:all}
+.linreg .bars{display:grid;grid-template-columns:auto minmax(4em,10em) auto 1fr;gap:.3em 1em;align-items:baseline}
+.linreg .bars i{display:block;height:.75em;min-width:1px;background:#3380c4}.linreg .bars p{margin:0}
 .linreg .table{margin:1em 0;break-inside:avoid}.linreg .table>p{margin:.4em 0}
 .linreg .scroll{overflow-x:auto;background:linear-gradient(90deg,transparent,var(--paper) 40%) 100% 0/3em 100% no-repeat
 local,linear-gradient(90deg,transparent,rgba(128,128,128,.5)) 100% 0/1em 100% no-repeat}
@@ -50,6 +53,7 @@ display:flex;flex-direction:column;justify-content:space-between}
 @media(max-width:36rem){.linreg{font-size:.92em}.linreg table{font-size:.8em}.linreg th,.linreg td{padding-left:.6em}
 .linreg thead th{white-space:normal;vertical-align:bottom}.linreg .equation{font-size:1.1em}
 .linreg tr>:first-child{position:sticky;left:0;background:var(--paper)}.linreg p>span{margin-bottom:.2em}}
+@media(max-width:36rem){.linreg .bars{grid-template-columns:auto 1fr auto}.linreg .bars p{grid-column:1/-1}}
 @media print{.linreg .scroll{overflow:visible}.linreg table{font-size:.85em}}
 """
 PAGE_STYLE = """
@@ -79,7 +83,7 @@ def fragment(blocks: Sequence[Block]) -> str:
 
 def _article(blocks: Sequence[Block]) -> str:
     parts = []
-    for are_charts, run in groupby(enumerate(blocks), lambda item: isinstance(item[1], (Chart, Ranges))):
+    for are_charts, run in groupby(enumerate(blocks), lambda item: isinstance(item[1], Chart)):
         content = "\n".join(_block(block, is_first=not i) for i, block in run)
         parts.append(f'<div class="charts">\n{content}\n</div>' if are_charts else content)
     # The last two classes stop a notebook from taking $ signs for formulas.
@@ -93,11 +97,19 @@ def _block(block: Block, is_first: bool) -> str:
         return _table(block)
     if isinstance(block, Working):
         return _lines([" = ".join(stages) for stages in block.chains], "working")
-    if isinstance(block, (Chart, Ranges)):
-        picture = svg.chart(block) if isinstance(block, Chart) else svg.ranges(block)
-        return f"<figure><figcaption>{_plain(block.title)}</figcaption>{picture}</figure>"
+    if isinstance(block, Chart):
+        return f"<figure><figcaption>{_plain(block.title)}</figcaption>{svg.chart(block)}</figure>"
+    if isinstance(block, Bars):
+        bars = "".join(
+            f'<b>{_plain(name)}</b><span><i style="width:{length:.0%}"></i></span>'
+            f"<span>{_plain(figure)}</span><p>{_plain(remark)}</p>"
+            for name, length, figure, remark in block.rows
+        )
+        return f'{_lines([block.caption], "")}<div class="bars">{bars}</div>{_lines([block.footer], "")}'
     if block.role == "items":
-        return "<ul>" + "".join(f"<li>{_words(line)}</li>" for line in block.lines) + "</ul>"
+        tries = [command and f' Try <code class="try">{_plain(command)}</code>' for command in block.commands]
+        entries = zip_longest(map(_words, block.lines), tries, fillvalue="")
+        return "<ul>" + "".join(f"<li>{line}{command}</li>" for line, command in entries) + "</ul>"
     if is_first:
         title = "\u00a0".join(_plain(block.lines[0]).rsplit(" ", 1))  # no last word stands alone
         return f"<h1>{title}</h1>" + _lines(block.lines[1:], "aside")

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 
 from ..errors import printable
-from ..report.blocks import GLUE, Block, Chart, Heading, Paragraph, Table, Working
+from ..report.blocks import GLUE, Block, Heading, Paragraph, Table
 from . import text
 
 
@@ -19,6 +19,8 @@ def _block(block: Block, is_first: bool) -> str:
         return f"## {_escaped(block.text)}"
     if isinstance(block, Paragraph):
         lines = list(map(_escaped, block.lines))
+        for i, command in enumerate(block.commands):
+            lines[i] += f" Try {_fence(command, 1)} {printable(command)} {_fence(command, 1)}" if command else ""
         if is_first:
             return "\n\n".join([f"# {lines[0]}", *lines[1:]])
         if block.role == "equation":
@@ -32,12 +34,12 @@ def _block(block: Block, is_first: bool) -> str:
         header = rows.pop(0) if block.has_header else [""] * width
         table = "\n".join(f"| {' | '.join(row)} |" for row in [header, [":--", *["--:"] * (width - 1)], *rows])
         return "\n\n".join(filter(None, [_escaped(block.caption), table, _escaped(block.footer)]))
-    return _fenced(text.render([block])) if isinstance(block, (Working, Chart)) else ""
+    content = text.render([block])
+    return f"{_fence(content, 3)}text\n{content}\n{_fence(content, 3)}"
 
 
-def _fenced(content: str) -> str:
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", content))])
-    return f"{fence}text\n{content}\n{fence}"
+def _fence(content: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", content))])
 
 
 def _escaped(words: str) -> str:

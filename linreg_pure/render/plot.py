@@ -46,9 +46,11 @@ def _labels(axis: Axis, extent: Extent) -> tuple[dict[int, str], str]:
 
 
 def _by_density(times: Counter[tuple[int, int]]) -> tuple[Grid, dict[str, str]]:
-    limits = density_limits(max(times.values()))
-    grid = {cell: DENSITY[bisect_left(limits, n)] for cell, n in times.items()}
-    return grid, dict(zip(DENSITY, density_labels(limits)))
+    """The most points that each mark stands for grow by a constant factor, as 1, 10, 100 and 1000 do."""
+    limits = sorted({round(max(times.values()) ** (k / (len(DENSITY) - 1))) for k in range(len(DENSITY))})
+    labels = [f"{low + 1}-{high}" if high > low + 1 else str(high) for low, high in zip([0, *limits], limits)]
+    labels[-1] += " points" if len(limits) > 1 else " point"
+    return {cell: DENSITY[bisect_left(limits, n)] for cell, n in times.items()}, dict(zip(DENSITY, labels))
 
 
 def _by_series(counts: list[Counter[tuple[int, int]]], chart: Chart) -> tuple[Grid, dict[str, str]]:
@@ -56,17 +58,3 @@ def _by_series(counts: list[Counter[tuple[int, int]]], chart: Chart) -> tuple[Gr
     entries = sorted((n, cell, mark) for times, mark in zip(counts, SERIES) for cell, n in times.items())
     legend = {mark: shortened(series.name, 24) for mark, series in zip(SERIES, chart.points)}
     return {cell: mark for _, cell, mark in entries}, legend
-
-
-def density_limits(fullest: int) -> list[int]:
-    """Return the most points that each mark stands for. The limits grow by a constant factor.
-
-    >>> density_limits(1), density_limits(1000)
-    ([1], [1, 10, 100, 1000])
-    """
-    return sorted({round(fullest ** (k / (len(DENSITY) - 1))) for k in range(len(DENSITY))})
-
-
-def density_labels(limits: list[int]) -> list[str]:
-    labels = [f"{low + 1}-{high}" if high > low + 1 else str(high) for low, high in zip([0, *limits], limits)]
-    return [*labels[:-1], labels[-1] + (" points" if len(limits) > 1 else " point")]

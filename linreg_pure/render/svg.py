@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 from html import escape
 
 from ..errors import printable
-from ..report.blocks import Chart, Ranges, Series, Span
+from ..exact.scaled import Scaled
+from ..report.blocks import Chart, Series, Span
 from ..report.phrases import shortened
 from .axis import LONGEST_LABEL, axis_for
-from .plot import COLUMNS, density_labels, density_limits
+from .plot import COLUMNS
 
 WIDTH = 420  # near a phone's width, so that the text stays legible there
 LETTER = 6.8  # the width of a digit
 POINTS, LINE = "#3380c4", "#d9662b"
-MOST_POINTS = 2000  # beyond this, points that fall together are drawn once, darker
-GRAIN = 3  # the side of a square in which they do
 
 
 class _Scale:
@@ -35,6 +32,9 @@ class _Scale:
     def __call__(self, value: Fraction | float) -> float:
         return self.start + self.step * self.axis.place(Fraction(value))
 
+    def places(self, numbers: Scaled) -> list[float]:
+        return [self.start + self.step * place for place in self.axis.places(numbers)]
+
 
 def chart(block: Chart) -> str:
     across = _Scale(block.x.span, COLUMNS, LONGEST_LABEL + 1, block.x.name, block.x.are_dates)
@@ -46,14 +46,14 @@ def chart(block: Chart) -> str:
     parts = [_text(0, 13, up.name), *_x_axis(across, left, right, top, bottom)]
     for value, label in up.labels.items():
         parts += [_rule(f"M{left:.1f} {up(value):.1f}H{right}"), _text(left - 6, up(value) + 4, label, "end")]
-    drawn, legend = _points(block, across, up)
+    drawn, legend = _points(block.points[0], across, up), []
     for curve in block.curves:
         band, line = _curve(curve, across, up)
         # The inner picture clips a curve that leaves the frame. The line goes over a cloud, but under a few points.
         frame = f'x="{left:.0f}" y="{top}" width="{right - left:.0f}" height="{bottom - top}"'
         view = f"{left:.0f} {top} {right - left:.0f} {bottom - top}"
         clipped = f'<svg {frame} viewBox="{view}">{band}{line}</svg>'
-        drawn = drawn + clipped if len(block.points[0].x.ints) > MOST_POINTS else clipped + drawn
+        drawn = drawn + clipped if len(block.points[0].x.ints) > 500 else clipped + drawn
         legend.append((f'<path d="M-6 0h12" stroke="{LINE}" stroke-width="2"/>', curve.name))
         if band:
             legend.append((f'<path d="M-6 0h12" stroke="{LINE}" stroke-width="10" opacity=".2"/>', curve.reach_name))
@@ -75,24 +75,6 @@ def chart(block: Chart) -> str:
     return _picture(block.title, y + 8, parts)
 
 
-def ranges(block: Ranges) -> str:
-    ends = [Fraction(end) for _, low, _, high in block.rows for end in (low, high, 0)]
-    names = [shortened(printable(name), 26) for name, *_ in block.rows]
-    left, right, bottom = 12 + LETTER * max(map(len, names)), WIDTH - 16, 8 + 20 * len(names)
-    across = _Scale((min(ends), max(ends)), COLUMNS, round(LETTER * 7.5 * COLUMNS / (right - left)), block.axis_name)
-    across.between(left, right)
-    parts = [
-        *_x_axis(across, left, right, 0, bottom),
-        f'<path d="M{across(0):.1f} 0V{bottom}" stroke="currentColor" opacity=".6"/>',
-    ]
-    for i, (name, (_, low, estimate, high)) in enumerate(zip(names, block.rows)):
-        y = 14 + 20 * i
-        parts.append(_text(left - 8, y + 4, name, "end"))
-        parts.append(f'<path d="M{across(low):.1f} {y}H{across(high):.1f}" stroke="{POINTS}" stroke-width="2"/>')
-        parts.append(f'<circle cx="{across(estimate):.1f}" cy="{y}" r="3.2" fill="{POINTS}"/>')
-    return _picture(block.title, bottom + 42, parts)
-
-
 def _x_axis(across: _Scale, left: float, right: float, top: float, bottom: float) -> list[str]:
     parts = [f'<path d="M{left:.1f} {bottom}H{right}" stroke="currentColor" opacity=".6"/>']
     for value, label in across.labels.items():
@@ -101,35 +83,12 @@ def _x_axis(across: _Scale, left: float, right: float, top: float, bottom: float
     return [*parts, _text(min((left + right) / 2, WIDTH - 3.2 * len(across.name)), bottom + 34, across.name, "middle")]
 
 
-def _points(block: Chart, across: _Scale, up: _Scale) -> tuple[str, list[tuple[str, str]]]:
-    """Return the points, and their part of the legend. However many there are, a lone one is always drawn."""
-    n = len(block.points[0].x.ints)
-    if n <= MOST_POINTS:
-        radius, opacity = (3.6, 0.85) if n <= 100 else (2.6, 0.65) if n <= 500 else (2, 0.5)
-        xs, ys = across.axis.cells(block.points[0].x, 100), up.axis.cells(block.points[0].y, 100)
-        places = ((across.start + x * across.step / 100, up.start + y * up.step / 100) for x, y in zip(xs, ys))
-        circles = "".join(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}"/>' for x, y in places)
-        return f'<g fill="{POINTS}" fill-opacity="{opacity}">{circles}</g>', []
-
-    x_parts, y_parts = (max(1, round(abs(scale.step) / GRAIN)) for scale in (across, up))
-    times = Counter(zip(across.axis.cells(block.points[0].x, x_parts), up.axis.cells(block.points[0].y, y_parts)))
-    limits = density_limits(max(times.values()))
-    layers: list[list[tuple[int, int]]] = [[] for _ in limits]
-    for cell in sorted(times):
-        layers[bisect_left(limits, times[cell])].append(cell)
-    opacities = [0.55 + 0.45 * k / max(len(limits) - 1, 1) for k in range(len(limits))]
-    place = f"translate({across.start:.2f} {up.start:.2f}) scale({across.step / x_parts:.4f} {up.step / y_parts:.4f})"
-    paths = "".join(f'<path opacity="{opacity:.2f}" d="{_dots(cells)}"/>' for opacity, cells in zip(opacities, layers))
-    legend = [
-        (f'<circle r="3.5" fill="{POINTS}" opacity="{opacity:.2f}"/>', label)
-        for opacity, label in zip(opacities, density_labels(limits))
-    ]
-    return f'<g transform="{place}" stroke="{POINTS}" stroke-width="1.2" stroke-linecap="round">{paths}</g>', legend
-
-
-def _dots(cells: list[tuple[int, int]]) -> str:
-    """A line of no length with round ends is a dot. Each is placed from the last, which takes six bytes or so."""
-    return "M0 0" + "".join(f"m{x - a} {y - b}h0" for (a, b), (x, y) in zip([(0, 0), *cells], cells))
+def _points(series: Series, across: _Scale, up: _Scale) -> str:
+    n = len(series.x.ints)
+    radius, opacity = (3.6, 0.85) if n <= 100 else (2.6, 0.65) if n <= 500 else (2, 0.45)
+    places = zip(across.places(series.x), up.places(series.y))
+    circles = "".join(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}"/>' for x, y in places)
+    return f'<g fill="{POINTS}" fill-opacity="{opacity}">{circles}</g>'
 
 
 def _curve(curve: Series, across: _Scale, up: _Scale) -> tuple[str, str]:

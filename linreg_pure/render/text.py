@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 
 from ..errors import printable
-from ..report.blocks import GLUE, Block, Chart, Heading, Paragraph, Table, Working
+from ..report.blocks import GLUE, Bars, Block, Chart, Heading, Paragraph, Table, Working
+from ..report.phrases import shortened
 
 WIDTH = 80
+BAR = 10
 INDENT = "  "
 # For each role of a paragraph: what stands before a line, and before the rest of it when it wraps.
 PREFIXES = {"": (INDENT, INDENT), "opening": ("", ""), "equation": (INDENT, 3 * INDENT), "items": ("  - ", 2 * INDENT)}
@@ -28,14 +31,29 @@ def _block(block: Block) -> str:
         return f"{title}\n{'-' * width(title)}"
     if isinstance(block, Paragraph):
         first, rest = PREFIXES[block.role]
-        nested = (INDENT if line.startswith(" ") else "" for line in block.lines)
-        return "\n".join(wrapped(line.lstrip(), first + more, rest + more) for line, more in zip(block.lines, nested))
+        lines = []
+        for line, command in zip_longest(block.lines, block.commands):
+            more = INDENT if line.startswith(" ") else ""
+            lines.append(wrapped(line.lstrip(), first + more, rest + more))
+            if command:
+                lines.append(f"{rest}Try {printable(command)}")
+        return "\n".join(lines)
     if isinstance(block, Table):
         caption, footer = (wrapped(text, INDENT) if text else "" for text in (block.caption, block.footer))
         return "\n".join(filter(None, [caption, table(block.rows, INDENT if block.has_header else 2 * INDENT), footer]))
     if isinstance(block, Working):
         return "\n".join(map(chain, block.chains))
-    return chart(block) if isinstance(block, Chart) else ""
+    return chart(block) if isinstance(block, Chart) else bars(block)
+
+
+def bars(block: Bars) -> str:
+    names = [shortened(printable(name), 20) for name, *_ in block.rows]
+    room, figures = max(map(width, names)), max(len(figure) for _, _, figure, _ in block.rows)
+    lines = [wrapped(block.caption, INDENT)]
+    for name, (_, length, figure, remark) in zip(names, block.rows):
+        start = f"    {name}{' ' * (room - width(name))}  {'#' * round(BAR * length):{BAR}} {figure:>{figures}}  "
+        lines.append(wrapped(remark, start, " " * min(width(start), WIDTH // 2)))
+    return "\n".join([*lines, wrapped(block.footer, 2 * INDENT)]).rstrip()
 
 
 def chain(stages: Sequence[str]) -> str:

@@ -13,7 +13,7 @@ from ..reading.columns import shown
 from ..reading.formats import Format
 from ..stats.tests import Anova
 from .blocks import Block, Heading, Paragraph, Table, sentence, unbroken
-from .phrases import one_decimal, p_clause, p_value, percent, share
+from .phrases import one_decimal, p_clause, p_value, percent, prose, share
 
 if TYPE_CHECKING:
     from ..stats.comparison import Comparison
@@ -117,10 +117,7 @@ def _best(found: Comparison) -> str:
         known = [score for score in scores if score is not None]
         if len(known) == len(scores) and len(set(known)) > 1:
             winners.setdefault(known.index(min(known)) + 1, []).append(name)
-    best = [
-        f"Model {i} has the lowest {' and '.join(filter(None, [listing(criteria[:-1]), criteria[-1]]))}."
-        for i, criteria in winners.items()
-    ]
+    best = [f"Model {i} has the lowest {prose(criteria)}." for i, criteria in winners.items()]
     aic = sorted(m.aic for m in found.models if m.aic is not None)
     if len(aic) > 1 and aic[1] - aic[0] < 2:
         best.append("An AIC within 2 of the lowest is about as good.")

@@ -22,6 +22,7 @@ class Paragraph(NamedTuple):
 
     lines: Sequence[str]
     role: str = ""  # "opening" for the report's first lines, "equation", or "items" for a list
+    commands: Sequence[str] = ()  # for each item, any options to try, which must be shown just as they are typed
 
 
 class Table(NamedTuple):
@@ -68,15 +69,13 @@ class Chart(NamedTuple):
     is_small: bool = False
 
 
-class Ranges(NamedTuple):
-    """A chart of estimates with their intervals. It repeats a table, so it is drawn only where pictures are."""
-
-    title: str
-    axis_name: str
-    rows: Sequence[tuple[str, float, float, float]]  # name, low, estimate, high
+class Bars(NamedTuple):
+    caption: str
+    rows: Sequence[tuple[str, float, str, str]]  # a name, its bar's length from 0 to 1, its figure and a remark
+    footer: str = ""
 
 
-Block = Union[Heading, Paragraph, Table, Working, Chart, Ranges]
+Block = Union[Heading, Paragraph, Table, Working, Chart, Bars]
 
 
 def unbroken(text: str) -> str:

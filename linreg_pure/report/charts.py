@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ..exact.scaled import Scaled, from_ratios
 from ..exact.sums import Y
 from ..pipeline import Run
@@ -9,11 +11,16 @@ from ..prepare.encode import encode, fill_gaps, mean_of, sample_of
 from ..reading.formats import DATE
 from ..stats.covariance import standard_errors
 from ..stats.holdout import Holdout
+from ..stats.residuals import some_rows
 from ..stats.tails import t_critical
 from .blocks import Block, Chart, Extent, Series, Span, extent, straight
 from .phrases import percent
 
 STEPS = 128  # along a curve
+
+
+def of_some_rows(rows: Sequence[int], n: int) -> str:
+    return f" ({len(rows):,} of {n:,} rows)" if len(rows) < n else ""
 
 
 def fitted_curve(run: Run) -> list[Block]:
@@ -41,7 +48,9 @@ def fitted_curve(run: Run) -> list[Block]:
     x_bar = column.numbers.times(row_weights).total() / row_weights.total() if row_weights else mean_of(column)
     middle = straight("point of means", [x_bar], [run.fit.sums.mean(Y)])
     up = Extent(target, _covering(y, curve), run.table.columns[Y].kind == DATE)
-    return [Chart(f"{target} against {name}", across, up, [Series("", column.numbers, y)], [curve], middle)]
+    rows = some_rows(run.table.n, column.numbers, y)
+    points = Series("", column.numbers.take(rows), y.take(rows))
+    return [Chart(f"{target} against {name}{of_some_rows(rows, run.table.n)}", across, up, [points], [curve], middle)]
 
 
 def _covering(y: Scaled, curve: Series) -> Span:
@@ -53,8 +62,11 @@ def _covering(y: Scaled, curve: Series) -> Span:
 def predicted_against_actual(run: Run, holdout: Holdout) -> list[Block]:
     target, are_dates = run.plan.formula.target.name, run.table.columns[Y].kind == DATE
     charts: list[Block] = []
-    for part, rows in zip(("Validation", "Test"), run.recipe.split.parts[1:]):
-        if rows:
+    wild = {line for alert in run.findings.alerts if alert.kind == "row" for line in alert.about}
+    for part, every in zip(("Validation", "Test"), run.recipe.split.parts[1:]):
+        if every:
+            rows = [every[i] for i in some_rows(len(every), most=500)]
+            rows += [row for row in every if holdout.table.line(row) in wild and row not in rows] if wild else []
             X, actual, _ = sample_of(holdout.table.take(rows), run.recipe.training)
             predicted = X.predict(holdout.fit.weights)
             (least, most), both = actual.span(), extent("", actual, predicted).span
@@ -62,6 +74,6 @@ def predicted_against_actual(run: Run, holdout: Holdout) -> list[Block]:
                 both = least, most
             across, up = (Extent(f"{which} {target}", both, are_dates) for which in ("actual", "predicted"))
             points, diagonal = Series("", actual, predicted), straight("predicted = actual", both, both)
-            title = f"{part} rows: predicted against actual"
+            title = f"{part} rows: predicted against actual{of_some_rows(rows, len(every))}"
             charts.append(Chart(title, across, up, [points], [diagonal], is_small=True))
     return charts

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -11,10 +10,10 @@ from fractions import Fraction
 from ..errors import count
 from ..exact.design import INTERCEPT
 from ..exact.fit import Fit
-from ..exact.rounding import figure, nearest_float, root, to_digits
+from ..exact.rounding import figure, to_digits
 from ..exact.sums import Sample
 from ..stats.summary import Summary
-from .blocks import Block, Paragraph, Ranges, Table, unbroken
+from .blocks import Block, Paragraph, Table, unbroken
 from .phrases import one_decimal, p_clause, p_value, percent, share
 
 MOST_TERMS = 50  # a longer table is cut to half of this
@@ -96,19 +95,3 @@ def _fit_figures(fit: Fit, summary: Summary) -> Paragraph:
         terms = len(fit.weights) - fit.intercept
         lines.append(f"F = {figure(q.f, 4)} on {terms:,} and {summary.df:,} degrees of freedom, {p_clause(q.f_p)}")
     return Paragraph(lines)
-
-
-def ranges(fit: Fit, summary: Summary, target: str) -> list[Block]:
-    """Put the estimates on one scale: the change in y for a standard deviation of a term, or for a dummy's level."""
-    rows = []
-    for name in terms_to_show(fit, summary):
-        c, origin = summary.coefficients[name], fit.sums.origins[name]
-        if name != INTERCEPT and c.low is not None and c.high is not None:
-            is_level = origin.dummy and origin.measured
-            step = 1.0 if is_level else nearest_float(root(fit.sums.variation(name) / fit.sums.total_weight))
-            rows.append((name, c.low * step, c.estimate * step, c.high * step))
-    if len(rows) < 2 or not all(math.isfinite(end) for row in rows for end in row[1:]):
-        return []
-    levels = any(fit.sums.origins[name].dummy for name, *_ in rows)
-    title = f"Estimates with {percent(summary.level)} intervals: the effect of one standard deviation"
-    return [Ranges(title + ", or of a level" if levels else title, f"change in {target}", rows)]

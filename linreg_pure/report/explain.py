@@ -29,6 +29,15 @@ OPENING = (
     "The working. Numbers are exact where they are short, and otherwise are rounded to 8 digits or more for "
     "printing only, so a calculator may differ in the last places."
 )
+GLOSSARY = [
+    "The degrees of freedom are the rows less the terms: each weight uses up one row, and the rest measure the noise.",
+    "A standard error is how much a weight would vary between samples like this one.",
+    "t is a weight divided by its standard error: how many of those it stands from 0.",
+    "p is how often chance alone would give a t that far from 0, if the true weight were 0. Under 0.05 is the usual "
+    "bar for a clear effect. A larger p does not show that there is none.",
+    "F tests all the predictors at once: the variation explained per term, over what is left per degree of freedom. "
+    "Chance gives about 1.",
+]
 
 
 def explain(run: Run) -> list[Block]:
@@ -36,6 +45,7 @@ def explain(run: Run) -> list[Block]:
     steps = [_first_look(run), *_cleaning(run), *(_filling(run) if is_filled else ())]
     steps += line_steps(run) if is_a_line(run.sample, run.fit) else matrix_steps(run)
     steps += [*(() if is_filled else _filling(run)), *(_holdout(run.recipe, run.holdout) if run.holdout else ())]
+    steps.append(("Read the table of estimates", [items(GLOSSARY)]))
     blocks: list[Block] = [Paragraph([OPENING], "opening")]
     for i, (title, body) in enumerate(steps, 1):
         blocks += [Heading(f"Step {i}. {title}"), *body]

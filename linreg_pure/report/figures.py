@@ -9,12 +9,13 @@ from ..exact.scaled import picked
 from ..pipeline import Run
 from ..stats.summary import Coefficient
 from .report import guess
+from .watch import advice_for
 
 
 def figures(run: Run) -> dict[str, Any]:
     filled, holdout, anova, found = run.filled, run.holdout, run.anova, run.diagnostics
-    warnings = [f"The prediction for {asked}: {p.note}." for asked, _, p in run.answers if p.note]
-    warnings += [f"The reading for {asked}: {note}." for asked, _, note in run.inverses if note]
+    cautions = [f"The prediction for {asked}: {p.note}." for asked, _, p in run.answers if p.note]
+    cautions += [f"The reading for {asked}: {note}." for asked, _, note in run.inverses if note]
     target = run.plan.formula.target
     scale = [f"Estimates, errors and predictions are on the scale of {target.name}."] if target.arguments else []
     steps = run.recipe.cleaning.sentences() + run.recipe.notes.sentences()
@@ -34,6 +35,11 @@ def figures(run: Run) -> dict[str, Any]:
             "skipped": dict(run.plan.skipped),
         },
         "coefficients": {name: c._asdict() for name, c in run.summary.coefficients.items()},
+        "importance": {name: found.share for name, found in run.findings.importance.items()},
+        "warnings": [
+            {"kind": alert.kind, "about": list(alert.about), "text": text, "try": arguments}
+            for alert, text, arguments in advice_for(run)
+        ],
         "aliased": list(run.fit.aliases),
         "fit": run.summary.quality._asdict(),
         "filled": filled
@@ -58,9 +64,10 @@ def figures(run: Run) -> dict[str, Any]:
         and {
             **found._asdict(),
             "vif": dict(found.vif),
+            "gvif": dict(found.gvif),
             "influential": [row._asdict() for row in found.influential.values()],
         },
-        "notes": [*guess(run), *recipe, *run.notes.sentences(), *scale, *warnings],
+        "notes": [*guess(run), *recipe, *run.notes.sentences(), *scale, *cautions],
     }
 
 
@@ -79,4 +86,5 @@ def residual_columns(run: Run) -> dict[str, Any]:
         "residual": rows.errors.floats(zero),
         "leverage": rows.leverages.floats(),
         "cooks_d": rows.cooks_distances(),
+        "studentized": rows.studentized(),
     }

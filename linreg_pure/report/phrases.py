@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from fractions import Fraction
 
-from ..exact.rounding import figure, written
+from ..errors import listing
+from ..exact.rounding import figure, to_digits, written
+from ..textbook.arithmetic import Number
 
 LIST_LIMIT = 6  # items shown in a list; --json has them all
 
@@ -44,3 +47,30 @@ def one_decimal(value: float | None) -> str:
 def shortened(text: str, room: int) -> str:
     """Return a user's text without its middle, if it is too long."""
     return text if len(text) <= room else text[: (room - 1) // 2] + ".." + text[len(text) - (room - 2) // 2 :]
+
+
+def percentage(fraction: float) -> str:
+    """Return a share in whole percent, which is 0% or 100% only if that is so.
+
+    >>> percentage(0.746), percentage(0.999), percentage(0.001), percentage(1)
+    ('75%', '>99%', '<1%', '100%')
+    """
+    return ">99%" if 0.995 <= fraction < 1 else "<1%" if 0 < fraction <= 0.005 else f"{fraction:.0%}"
+
+
+def roughly(value: Number) -> str:
+    """Return a figure for a sentence, to three digits.
+
+    >>> roughly(23848.5), roughly(0.045765)
+    ('23,800', '0.0458')
+    """
+    return f"{to_digits(value, 3):,f}" if 1e-6 < abs(value) < 1e13 else written(value, 3)
+
+
+def prose(names: Sequence[object]) -> str:
+    """Return a list as it is spoken.
+
+    >>> prose("abc"), prose("a")
+    ('a, b and c', 'a')
+    """
+    return f"{listing(names[:-1])} and {names[-1]}" if 1 < len(names) <= LIST_LIMIT else listing(names, LIST_LIMIT)

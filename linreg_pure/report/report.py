@@ -8,27 +8,32 @@ from ..prepare.clean import has_gaps
 from ..stats.covariance import CLUSTERED, ROBUST
 from .blocks import Block, Heading, Paragraph, items, sentence
 from .charts import fitted_curve
-from .estimates import digits_to_use, equation, estimates, ranges
+from .estimates import digits_to_use, equation, estimates
+from .opening import opening
 from .phrases import LIST_LIMIT
 from .recipe import recipe
+from .watch import watch
 
 EQUATION_TERMS = 4  # a longer model is easier to read as a table
 CANCELLING = 8  # if a prediction needs more digits than this, large terms cancel, and the table must show them all
 
 
-def report(run: Run, charts: bool = True) -> list[Block]:
-    blocks = _answer(run)
+def report(run: Run) -> list[Block]:
+    formula, charts = run.plan.formula, not run.options.no_plot
+    source = listing(formula.predictors, 10) or "its mean alone"
+    title = f"Predicting {formula.target.name} from {source} ({count(run.table.n, 'row')})"
+    blocks = [Paragraph([title, *guess(run, LIST_LIMIT)], "opening"), *opening(run), *watch(run), *_estimates(run)]
     if run.answers or run.inverses or run.anova or run.comparison:
         from .analysis import sections
 
         blocks += sections(run)
     if charts:
-        blocks += fitted_curve(run) + ranges(run.fit, run.summary, run.plan.formula.target.name)
+        blocks += fitted_curve(run)
     blocks += _data(run) + recipe(run, charts)
     if run.diagnostics:
-        from .findings import findings
+        from .diagnostics import diagnostics
 
-        blocks += findings(run, run.diagnostics, charts)
+        blocks += diagnostics(run, run.diagnostics, charts)
     return blocks
 
 
@@ -39,11 +44,9 @@ def guess(run: Run, limit: int | None = None) -> list[str]:
     return [] if others is None else [f"Guessed that the target is {run.plan.formula.target.name}.{choice}"]
 
 
-def _answer(run: Run) -> list[Block]:
+def _estimates(run: Run) -> list[Block]:
     formula, fit = run.plan.formula, run.fit
-    source = listing(formula.predictors, 10) or "its mean alone"
-    title = f"Predicting {formula.target.name} from {source} ({count(run.table.n, 'row')})"
-    blocks: list[Block] = [Paragraph([title, *guess(run, LIST_LIMIT)], "opening")]
+    blocks: list[Block] = [Heading("Estimates")]
     digits = digits_to_use(fit, run.sample)
     if len(fit.weights) <= EQUATION_TERMS:
         blocks += [equation(formula.target.name, fit.weights, digits), *estimates(fit, run.summary)]

@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import heapq
 import math
-from collections.abc import Callable
 from operator import mul, sub
 from typing import NamedTuple
 
 from ..exact.design import INTERCEPT
 from ..exact.fit import Fit, solve
+from ..exact.hypothesis import inflation
 from ..exact.rounding import to_float
 from ..exact.scaled import from_binary
 from ..exact.sums import Sample
+from ..prepare.clean import has_gaps
+from ..prepare.terms import Formula, Term, name_of
+from ..reading.table import Table
 from .residuals import Residuals
 from .tails import chi_square_tail
 
@@ -24,29 +27,30 @@ class Influence(NamedTuple):
 
 
 class Diagnostics(NamedTuple):
-    vif: dict[str, float]
+    vif: dict[str, float]  # of each column of X: 1 / (1 - R^2) against the others
+    gvif: dict[str, float]  # the same for each term of the formula, with all its columns together
     durbin_watson: float | None
     breusch_pagan_p: float | None
     loo_rmse: float | None
     influential: dict[int, Influence]  # by row
 
 
-def diagnose(rows: Residuals, line_of: Callable[[int], int], is_filled: bool) -> Diagnostics:
+def diagnose(rows: Residuals, table: Table, formula: Formula) -> Diagnostics:
     fit, distances = rows.fit, rows.cooks_distances()
     top = heapq.nlargest(3, ((distance, -row) for row, distance in enumerate(distances) if distance is not None))
+    kept = {name: columns_kept(fit, terms) for name, terms in formula.as_written.items()}
     return Diagnostics(
-        vif=variance_inflation(fit),
+        vif={name: to_float(inflation(fit, [name])) for name in fit.weights if name != INTERCEPT},
+        gvif={name: to_float(inflation(fit, columns)) for name, columns in kept.items() if columns},
         durbin_watson=durbin_watson(rows.scaled) if fit.sse else None,
-        breusch_pagan_p=breusch_pagan(rows) if fit.sse and not is_filled else None,
+        breusch_pagan_p=breusch_pagan(rows) if fit.sse and not has_gaps(table, formula) else None,
         loo_rmse=rows.leave_one_out_rmse(),
-        influential={-i: Influence(line_of(-i), to_float(rows.leverages.at(-i)), distance) for distance, i in top},
+        influential={-i: Influence(table.line(-i), to_float(rows.leverages.at(-i)), distance) for distance, i in top},
     )
 
 
-def variance_inflation(fit: Fit) -> dict[str, float]:
-    """Return 1 / (1 - R^2) for each term against the others: its diagonal of the inverse, times its variation."""
-    names = [name for name in fit.weights if name != INTERCEPT]
-    return {name: to_float(fit.inverse.entry(name, name) * fit.variation(name)) for name in names}
+def columns_kept(fit: Fit, terms: list[Term]) -> list[str]:
+    return [name for name in fit.sums.columns_of(map(name_of, terms)) if name in fit.weights]
 
 
 def durbin_watson(residuals: list[float]) -> float:
@@ -57,24 +61,6 @@ def durbin_watson(residuals: list[float]) -> float:
     """
     steps = list(map(sub, residuals[1:], residuals))
     return math.fsum(map(mul, steps, steps)) / math.fsum(map(mul, residuals, residuals))
-
-
-def durbin_watson_bounds(n: int, p: int) -> tuple[float, float]:
-    """Return the 5% bounds of Durbin and Watson's table, by the normal approximation.
-
-    Below the first, errors are related whatever X is. Above the second there is no sign of it. The
-    statistic is an average of n - p of the numbers 2 - 2 cos(pi j / n): at the extremes, the lowest or the highest.
-
-    >>> [round(bound, 1) for bound in durbin_watson_bounds(20, 2)]  # the table has 1.20 and 1.41
-    [1.2, 1.4]
-    """
-    bounds, df = [], n - p
-    for unused in (range(n - p + 1, n), range(1, p)):
-        left_out = [2 - 2 * math.cos(math.pi * j / n) for j in unused]
-        mean = (2 * (n - 1) - sum(left_out)) / df
-        squares = 2 * (3 * n - 4) - sum(value * value for value in left_out)
-        bounds.append(mean - 1.645 * math.sqrt(max(2 * (squares - df * mean * mean), 0) / (df * (df + 2))))
-    return bounds[0], bounds[1]
 
 
 def breusch_pagan(rows: Residuals) -> float | None:

@@ -3,14 +3,26 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from operator import mul
 
 from ..exact.fit import Fit
 from ..exact.rounding import root, to_float
-from ..exact.scaled import Scaled
+from ..exact.scaled import Scaled, ends
 from ..exact.sums import Sample
+
+MOST_ROWS = 2000  # that a plot or a check of the errors looks at
+GOLDEN = 0.6180339887498949
+
+
+def some_rows(n: int, *columns: Scaled, most: int = MOST_ROWS) -> Sequence[int]:
+    """Return all n rows or, if they are many, an even spread that follows no cycle, with each column's extremes."""
+    if n <= most:
+        return range(n)
+    spread = {int((i + i * GOLDEN % 1) * n / most) for i in range(most)}
+    return sorted(spread.union(column.ints.index(end) for column in columns for end in ends(column.ints)))
 
 
 class Residuals:
@@ -19,6 +31,9 @@ class Residuals:
     def __init__(self, sample: Sample, fit: Fit) -> None:
         self.sample, self.fit = sample, fit
         self.scale = root(fit.sse / fit.sums.n) or Fraction(1)
+
+    def take(self, rows: Sequence[int]) -> Residuals:
+        return self if rows == range(self.sample.X.n) else Residuals(self.sample.take(rows), self.fit)
 
     @cached_property
     def fitted(self) -> Scaled:
@@ -60,6 +75,15 @@ class Residuals:
         if self.left_out is None:
             return None
         return to_float(self.fit.sums.rmse(Fraction(math.fsum(map(mul, self.left_out, self.left_out))) * self.scale**2))
+
+    def studentized(self) -> list[float | None]:
+        """Return each residual over its standard error in a fit without its row, as R's rstudent does."""
+        n, df = self.fit.sums.n, self.fit.df - 1  # on this scale, the SSE is n
+        sizes = (n * rest - r * r for r, rest in zip(self.scaled, self.remainders))
+        is_defined = df > 0 and self.fit.sse
+        return [
+            r * math.sqrt(df / size) if is_defined and size > 1e-13 else None for r, size in zip(self.scaled, sizes)
+        ]
 
     def cooks_distances(self) -> list[float | None]:
         """Return how far each row moves the fit: r^2 h / (p s^2 (1 - h)^2)."""

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from ..errors import listing
 from ..exact.design import INTERCEPT
 from ..exact.fit import ALIAS_SHARE, Fit
-from ..exact.rounding import log, optional_float, root, to_float
+from ..exact.rounding import log, nearest_float, optional_float, root, to_float
+from ..exact.sums import Y
 from ..notes import Notes
 from .covariance import CLASSICAL, Covariance, residual_variance
 from .tails import t_critical, t_tail
@@ -23,6 +24,7 @@ class Coefficient(NamedTuple):
     p: float | None = None
     low: float | None = None
     high: float | None = None
+    standardized: float | None = None
 
 
 class Quality(NamedTuple):
@@ -44,8 +46,15 @@ class Summary(NamedTuple):
     df: int  # of t, and of the foot of F
 
 
-def summarise(fit: Fit, covariance: Covariance | None, level: Fraction = Fraction(95)) -> Summary:
+def summarise(
+    fit: Fit, covariance: Covariance | None, level: Fraction = Fraction(95), is_additive: bool = False
+) -> Summary:
+    """Only without powers and interactions can a term move alone, and so have a standardized weight."""
     coefficients = {name: _coefficient(name, fit, covariance, level) for name in fit.weights}
+    if is_additive and (sst := fit.sums.variation(Y)):
+        for name in coefficients.keys() - {INTERCEPT}:
+            standardized = fit.weights[name] * root(fit.sums.variation(name) / sst)
+            coefficients[name] = coefficients[name]._replace(standardized=nearest_float(standardized))
     return Summary(coefficients, quality_of(fit, covariance), level, covariance.df if covariance else fit.df)
 
 
@@ -56,9 +65,7 @@ def _coefficient(name: str, fit: Fit, covariance: Covariance | None, level: Frac
         return Coefficient(to_float(estimate))
     variance = covariance.matrix.entry(name, name)
     # A cluster's residuals add up to 0 under its own dummy, which leaves nothing to measure an error by.
-    if covariance.kind != CLASSICAL and variance < ALIAS_SHARE**3 * fit.inverse.entry(name, name) * residual_variance(
-        fit
-    ):
+    if covariance.kind != CLASSICAL and variance * fit.df < ALIAS_SHARE**3 * fit.inverse.entry(name, name) * fit.sse:
         return Coefficient(to_float(estimate))
     error = root(variance)
     t = estimate / error if error else None

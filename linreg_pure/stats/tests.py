@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from ..exact.design import INTERCEPT
 from ..exact.fit import ZERO, Fit, solve
+from ..exact.hypothesis import distance_from_zero
 from ..exact.rounding import to_float
 from ..exact.scaled import ONE
 from ..exact.sums import Sample, Y
@@ -57,8 +58,6 @@ def f_test(
         return df, sum_sq, sum_sq / df / residual_variance(fit)
     if covariance.df < min(df_both, fit.df):  # too few clusters to tell so many weights apart
         return df, sum_sq, None
-    from ..exact.hypothesis import distance_from_zero
-
     both, alone = (distance_from_zero(fit, covariance.matrix, names) for names in ([*tested, *absent], [*absent]))
     return df, sum_sq, fit.unless_rounding(both[0] - alone[0], both[0]) / df if both and alone else None
 
@@ -68,11 +67,8 @@ def _rise_in_sse(fit: Fit, names: list[str]) -> tuple[Fraction, int]:
     if not names:
         return ZERO, 0
     rest = sorted(set(fit.sums.origins).difference(names), key=fit.sums.matrix.index.__getitem__)
-    if len(names) < len(rest) - 1:
-        from ..exact.hypothesis import distance_from_zero
-
-        if found := distance_from_zero(fit, fit.inverse, names):
-            return found
+    if len(names) < len(rest) - 1 and (found := distance_from_zero(fit, fit.inverse, names)):
+        return found
     smaller = solve(fit.sums.cut(rest), fit.intercept and INTERCEPT in rest, with_inverse=False)
     return fit.unless_rounding(smaller.sse - fit.sse, smaller.sse), smaller.df - fit.df
 
@@ -85,14 +81,11 @@ def as_floats(f: Fraction | None, df: int, covariance: Covariance | None) -> tup
 def anova(rows: Residuals, covariance: Covariance | None, formula: Formula, table: Table) -> Anova:
     """Test each term as a whole, after all the others but the interactions that hold it. This is type II."""
     fit = rows.fit
-    columns: dict[str, list[str]] = {name_of(term): [] for term in formula.terms}
-    for name, origin in list(fit.sums.origins.items())[1:]:
-        columns[origin.term].append(name)
     wholes = {**{name_of(term): [term] for term in formula.terms}, **formula.wholes}
     tests = {}
     for name, terms in wholes.items():
         higher = [other for other in formula.terms if any(set(term) < set(other) for term in terms)]
-        tested, absent = ([column for term in group for column in columns[name_of(term)]] for group in (terms, higher))
+        tested, absent = (fit.sums.columns_of(map(name_of, group)) for group in (terms, higher))
         df, sum_sq, f = f_test(fit, covariance, tested, absent)
         tests[name] = Test(df, to_float(sum_sq), *as_floats(f, df, covariance))
     # Pure error is one variance for all rows, which only the classical covariance assumes.

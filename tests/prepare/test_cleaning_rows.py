@@ -120,7 +120,7 @@ def test_nothing_from_filled_values_is_an_error_a_test_or_an_interval(options):
     result = figures(
         noisy_table(rows), features="a", missing="mean", anova=True, diagnostics=True, predict=5, inverse=9, **options
     )
-    found = [*list(result["coefficients"]["a"].values())[1:], *list(result["predictions"][0].values())[1:]]
+    found = [*list(result["coefficients"]["a"].values())[1:6], *list(result["predictions"][0].values())[1:]]
     found += [result["fit"]["f"], result["fit"]["f_p"], result["anova"]["a"]["p"], result["inverse"][0]["low"]]
     assert set(found) == {None} and result["diagnostics"]["breusch_pagan_p"] is None
 

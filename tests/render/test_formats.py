@@ -5,7 +5,6 @@ import hashlib
 import io
 import json
 import os
-import random
 import re
 import shutil
 import subprocess
@@ -16,9 +15,6 @@ import pytest
 from helpers import DATA, command, csv_text, run
 
 from linreg_pure import RegressionError, analyze
-from linreg_pure.exact.scaled import ONE, Scaled
-from linreg_pure.render import svg
-from linreg_pure.report.blocks import Chart, Series, extent
 
 HOSTILE = csv_text("<script>,=1+1,a|b", [(["</td>", "*x*", "[l](u)"][i % 3], i * i % 17, i) for i in range(30)])
 EVERYTHING = {"diagnostics": True, "explain": True, "anova": True}
@@ -72,7 +68,7 @@ def test_markdown_keeps_text_as_text_and_tables_whole(tmp_path):
 def test_the_table_of_estimates_is_exact_and_runs_no_formula(tmp_path):
     result = run(HOSTILE)
     header, *rows = csv.reader(io.StringIO(written(result, tmp_path / "r.csv")))
-    found = {name: dict(zip(header[1:], map(float, figures))) for name, *figures in rows}
+    found = {name: {key: float(v) if v else None for key, v in zip(header[1:], figures)} for name, *figures in rows}
     assert found == {"'" * name.startswith("=") + name: term for name, term in result.to_dict()["coefficients"].items()}
     european = written(run("gr\u00f6\u00dfe;y\n1,5;2\n2,5;4\n3,5;3\n4,5;6\n"), tmp_path / "r.csv")
     assert european.startswith("\ufeffterm;estimate;") and "\ngr\u00f6\u00dfe;1,1;" in european
@@ -134,15 +130,12 @@ def test_a_notebook_gets_the_report_with_styles_of_its_own_only():
     assert all(selector.startswith(".linreg") for selector in selectors) and "<table" in text and "<body" not in text
 
 
-def test_a_crowd_of_any_size_takes_little_room_and_its_outlier_shows():
-    rng = random.Random(0)
-
-    def drawn(x, y):
-        x, y = Scaled(x, ONE), Scaled(y, ONE)
-        return svg.chart(Chart("", extent("x", x), extent("y", y), [Series("", x, y)]))
-
-    assert len(drawn(*([rng.randrange(1000) for _ in range(100_000)] for _ in range(2)))) < 100_000
-    assert drawn([0] * 9999 + [5], [0] * 9999 + [5]).count("h0") == 2
+def test_a_crowd_takes_little_room_and_its_outlier_shows(tmp_path):
+    rows = [(i, 10**6 if i == 12_345 else i % 100) for i in range(30_000)]
+    text = written(run(csv_text("x,y", rows)), tmp_path / "r.html")
+    assert len(text) < 200_000 and "of 30,000 rows)" in text
+    heights = re.findall(r'cy="([\d.]+)"', text.split("</figure>")[0])
+    assert sum(float(height) < 100 for height in heights) == 1
 
 
 def test_points_on_the_line_are_drawn_on_it(tmp_path):
@@ -171,4 +164,4 @@ def test_in_a_browser_the_page_fits_a_phone_and_no_label_is_cut_off(tmp_path):
     flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
     arguments = [BROWSER, *flags.split(), f"--user-data-dir={tmp_path / 'profile'}", (tmp_path / "phone.html").as_uri()]
     dom = subprocess.run(arguments, capture_output=True, text=True, timeout=120).stdout
-    assert json.loads(re.search("<title>(.*?)</title>", dom)[1]) == [True, 5, 0]
+    assert json.loads(re.search("<title>(.*?)</title>", dom)[1]) == [True, 4, 0]

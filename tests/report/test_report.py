@@ -21,12 +21,13 @@ def test_reports_are_ascii_in_80_columns(name, options):
 def test_long_wide_and_hostile_names_break_nothing():
     rows = [(i * i, ["\x1b[31mred", "\u9752" * 60][i % 2], i * 10**40 + i % 5) for i in range(20)]
     text = str(run(csv_text(f"{'long name ' * 12},\u8272,\x07y", rows), explain=True, diagnostics=True))
-    assert text.replace("\n", "").isprintable() and max(map(width, text.splitlines())) <= 80
+    wrapped = [line for line in text.splitlines() if not line.startswith("    Try ")]  # a command must stay whole
+    assert text.replace("\n", "").isprintable() and max(map(width, wrapped)) <= 80
 
 
 def test_the_equation_of_a_cubic_in_the_year_can_be_used():
     result = run(csv_text("year,y", [(2000 + i, 50 + i * 37 % 11) for i in range(20)]), degree=3)
-    equation = " ".join(str(result).split("\n\n")[1].split()).removeprefix("y = ")
+    equation = " ".join(str(result).split("-\n  y = ")[1].split("\n\n")[0].split())
     for year in (2000, 2010, 2019):
         assert value(equation.replace("year", str(year))) == pytest.approx(result.predict([year])[0], rel=1e-4)
 
@@ -37,7 +38,7 @@ def test_a_cut_table_keeps_the_plain_terms():
     assert "\n  weak " in text and "56 more dummies" in text
 
 
-@pytest.mark.parametrize("n, verdict", [(18, "too few to tell"), (180, "standard errors are off")])
+@pytest.mark.parametrize("n, verdict", [(18, "does not show"), (180, "errors are alike")])
 def test_the_durbin_watson_verdict_allows_for_n(n, verdict):
     rows = [(i, i + round(math.sin(1.2 * i), 3)) for i in range(n)]  # about 2 - 2 cos(1.2), or 1.3
     assert verdict in " ".join(str(run(csv_text("x,y", rows), diagnostics=True)).split())

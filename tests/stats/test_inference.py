@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from linreg_pure import analyze
-from linreg_pure.stats.diagnostics import durbin_watson_bounds
 from linreg_pure.stats.tails import chi_square_tail, f_tail, t_critical, t_tail
 
 points = st.lists(
@@ -90,11 +89,6 @@ def test_one_cluster_for_each_row_is_hc1(rows):
     slope = result["coefficients"]["x"]
     assert slope["std_error"] == approx(math.sqrt(variance), rel=1e-13)
     assert (slope["p"], result["fit"]["f"]) == approx((t_tail(slope["t"], n - 1), slope["t"] ** 2), rel=1e-12)
-
-
-@pytest.mark.parametrize("n, low, high", [(15, 1.08, 1.36), (50, 1.50, 1.59), (100, 1.65, 1.69)])
-def test_the_durbin_watson_bounds_are_those_of_the_published_table(n, low, high):
-    assert durbin_watson_bounds(n, 2) == approx((low, high), abs=0.015)
 
 
 def test_undefined_figures_are_none_and_explained():

@@ -1,0 +1,122 @@
+"""The first lines of the report: what the fit found, in plain words. They say only what the figures show."""
+
+from __future__ import annotations
+
+import math
+from fractions import Fraction
+
+from ..exact.rounding import magnitude, nearest_float
+from ..exact.sums import Y
+from ..pipeline import Run
+from ..prepare.terms import Expression
+from ..reading.formats import DATE
+from .blocks import Bars, Block, sentence
+from .phrases import LIST_LIMIT, p_clause, percent, percentage, prose, roughly
+
+LOGARITHMS = {"log": 1.0, "log10": math.log(10), "log2": math.log(2)}  # each in natural logarithms
+
+
+def opening(run: Run) -> list[Block]:
+    importance, fit = run.findings.importance, run.fit
+    if not importance or not fit.df:
+        return []
+    chance = 1 - run.summary.level / 100
+    unclear = [name for name, found in importance.items() if found.p is not None and found.p >= chance]
+    alike = [name for name, found in importance.items() if not found.df]
+    others = [name for name in importance if name not in unclear + alike]
+    if len(importance) == 1 or fit.is_perfect:
+        return [sentence(" ".join(_overall(run) + [_alone(run, name) for name in others if len(importance) == 1]))]
+
+    longest = max(found.share for found in importance.values()) or 1
+    rows = [
+        (name, importance[name].share / longest, percentage(importance[name].share), _effect(run, name))
+        for name in others[:LIST_LIMIT]
+    ]
+    rest = {"Smaller": others[LIST_LIMIT:], "No clear effect": unclear, "Nothing to add to the others": alike}
+    footer = " ".join(f"{lead}: {prose(names)}." for lead, names in rest.items() if names)
+    caption = "What matters, with the others held fixed: the share that only it explains"
+    if any(remark.endswith(")") for *_, remark in rows):
+        caption += f", and its effect ({percent(run.summary.level)} interval)"
+    bars = Bars(caption, rows, footer) if rows else sentence(f"With the others held fixed, none stands out. {footer}")
+    return [sentence(" ".join(_overall(run))), bars]
+
+
+def _overall(run: Run) -> list[str]:
+    fit, quality, target = run.fit, run.summary.quality, run.plan.formula.target
+    if fit.is_perfect:
+        return [f"The model fits {target.name} exactly in every row{', but for rounding' if fit.sse else ''}."]
+    about = "" if fit.intercept else ", measured from zero since it has no intercept"
+    explained = percentage(min(max(quality.r2 or 0, 0), 0.999)).replace(">", "over ").replace("<", "under ")
+    said = [f"The model explains {explained} of the variation in {target.name}{about}."]
+    if quality.f_p is not None and quality.f_p >= 1 - run.summary.level / 100:
+        said.insert(0, f"This fit could be chance ({p_clause(quality.f_p)}).")
+    if run.holdout and run.recipe.split.date and (latest := run.holdout.scores["test"].rmse) is not None:
+        said.append(f"Fitted to the earlier rows, it was typically off by {_error(target, latest)} on the latest.")
+    elif run.findings.new_row_error is not None:
+        guess = fit.sums.rmse(fit.sums.variation(Y)) * fit.sums.n / (fit.sums.n - 1)
+        said.append(f"On a new row, expect it to be off by about {_error(target, run.findings.new_row_error)};")
+        said.append(f"guessing the mean is off by {_error(target, guess)}.")
+    return said
+
+
+def _log_of(expression: Expression) -> float:
+    """Return the natural logarithms in one unit of an expression such as log10(x), or 0 if it is no such thing."""
+    is_of_a_column = expression.operation in LOGARITHMS and expression.arguments[0].operation == "column"
+    return LOGARITHMS[expression.operation] if is_of_a_column else 0.0
+
+
+def _error(target: Expression, size: Fraction | float) -> str:
+    logs = _log_of(target) * nearest_float(size)
+    if not 0 < logs < 20:
+        return roughly(size)
+    return f"{roughly(100 * math.expm1(logs))}%" if logs < 0.4 else f"a factor of {roughly(math.exp(logs))}"
+
+
+def _alone(run: Run, predictor: str) -> str:
+    effect = _effect(run, predictor)
+    if effect.endswith(")"):
+        effect = f"{effect[:-1]}, as a {percent(run.summary.level)} interval)"
+    return f"For {predictor}, {effect}."
+
+
+def _effect(run: Run, predictor: str) -> str:
+    """Return what goes with a step in a predictor, or with one of its levels."""
+    formula, fit = run.plan.formula, run.fit
+    terms = [term for term in formula.terms if any(predictor in factor.columns for factor in term)]
+    factor = terms[0][0]
+    names = fit.sums.columns_of([factor.name])
+    if len(terms) > 1 or len(terms[0]) > 1 or not fit.weights.keys() >= set(names):
+        return "the effect is not one number: see its terms below"
+    if levels := run.encoding.levels.get(factor.name):
+        weights = {level: fit.weights.get(f"{factor.name}={level}", Fraction(0)) for level in levels}
+        if len(names) == 1:
+            return f"{levels[-1]} goes with " + _change(run, names[0], Fraction(1), f" than {levels[0]}")
+        least, *_, most = sorted(levels, key=weights.__getitem__)
+        return f"{most} goes with the most, {_amounts(run, weights[most] - weights[least])[0]} more than {least}"
+    if logs := _log_of(factor):
+        return "10% more goes with " + _change(run, factor.name, Fraction(math.log(1.1) / logs))
+    if factor.arguments:
+        return f"the effect is through {factor.name}"
+    low, high = run.table.columns[predictor].numbers.span()
+    if run.table.columns[predictor].kind == DATE:
+        step, period = (Fraction(1461, 4), "year") if high - low > 730 else (Fraction(1), "day")
+        return f"each {period} later goes with " + _change(run, predictor, step)
+    width = magnitude(high - low)
+    step = Fraction(10) ** (width - 1 if width >= 3 else min(width, 0))
+    return f"each {roughly(step)} more goes with " + _change(run, predictor, step)
+
+
+def _change(run: Run, term: str, step: Fraction, than: str = "") -> str:
+    weight, c = run.fit.weights[term], run.summary.coefficients[term]
+    ends = sorted((Fraction(end) for end in (c.low, c.high) if end is not None and not run.fit.is_perfect), key=abs)
+    size, *interval = _amounts(run, *(value * step for value in (weight, *ends)))
+    words = f"{size} {'less' if weight < 0 else 'more'}{than}"
+    return f"{words} ({' to '.join(interval)})" if interval else words
+
+
+def _amounts(run: Run, *changes: Fraction) -> list[str]:
+    """Return the sizes of some changes in the target: in percent, if it is a logarithm."""
+    logs = [_log_of(run.plan.formula.target) * nearest_float(change) for change in changes]
+    if all(0 < abs(log) < 20 for log in logs):
+        return [f"{roughly(abs(100 * math.expm1(log)))}%" for log in logs]
+    return [roughly(abs(change)) for change in changes]

@@ -1,0 +1,166 @@
+"""What the errors show that the model has missed. A warning needs both evidence and size."""
+
+from __future__ import annotations
+
+import heapq
+import math
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from ..exact.fit import solve
+from ..exact.hypothesis import gains
+from ..exact.scaled import ONE, Scaled, ends
+from ..prepare.encode import Encoding, sample_of
+from ..prepare.terms import Term, name_of, power
+from ..reading.formats import DATE
+from ..reading.table import Table
+from ..textbook.matrix import dot
+from .residuals import MOST_ROWS, Residuals, some_rows
+from .tails import f_tail
+
+CHANCE = 0.01  # of a false alarm from each kind of check
+LEAST_GAIN = 0.05  # of the SSE
+TRIAL_ROWS = 1000
+MOST_DUMMIES = 12  # in a term that is tried
+TIME_NAME = r"(?i)(.*[\W_])?(time|date|day|week|month|quarter|year|period)s?|t|yr"
+
+
+class Alert(NamedTuple):
+    kind: str
+    about: list[Any]  # columns, or lines
+    size: float = 0.0
+    term: Term = ()  # what to add, or whose slope is in doubt
+
+
+class Trial(NamedTuple):
+    """What one more term would do."""
+
+    term: Term
+    gain: float  # the share of the SSE that it removes
+    df: int
+    rest_df: int
+
+    @property
+    def p(self) -> float:
+        return f_tail(self.gain / self.df / max(1 - self.gain, 1e-15) * self.rest_df, self.df, self.rest_df)
+
+
+def try_terms(table: Table, encoding: Encoding, errors: Residuals, leading: list[str]) -> list[Trial]:
+    """Fit the errors of some rows to the leading predictors, and see what each square or product would add."""
+    formula, fit = encoding.formula, errors.fit
+    candidates = _candidates(encoding, leading)
+    rivals = [name for name in leading if len(encoding.levels.get(name, ())) <= 4 * MOST_DUMMIES][:12]
+    held = [term for term in formula.terms if all(set(factor.columns) <= set(rivals) for factor in term)]
+    candidates = [term for term in candidates if all(set(factor.columns) <= set(rivals) for factor in term)]
+    if not candidates or len(fit.sums.columns_of(map(name_of, held))) > 200:
+        return []
+    if table.n > TRIAL_ROWS:
+        rows = some_rows(table.n, most=TRIAL_ROWS)
+        table, errors = table.take(rows), errors.take(rows)
+    wider = sample_of(table, encoding._replace(formula=formula._replace(terms=held + candidates)))
+    shift = max(max(map(abs, errors.errors.ints)).bit_length() - 30, 0)  # nine digits are plenty
+    sums = wider._replace(y=Scaled([error >> shift for error in errors.errors.ints], ONE)).sums()
+    columns = [sums.columns_of([name_of(term)]) for term in candidates]
+    base = solve(sums.cut(sums.columns_of(map(name_of, held))), formula.intercept)
+    rest_df = fit.df * table.n // fit.sums.n
+    trials = [
+        Trial(term, gain, df, rest_df - df)
+        for term, added, (gain, df) in zip(candidates, columns, gains(base, sums.matrix, columns))
+        if df and encoding.size + len(added) < table.n and rest_df > df
+    ]
+    return sorted(trials, key=lambda trial: -trial.gain)
+
+
+def _candidates(encoding: Encoding, leading: list[str]) -> list[Term]:
+    """Return the squares of six leading numbers, and the products of four leading predictors, that the model lacks."""
+    formula, levels = encoding.formula, encoding.levels
+    factors = [term[0] for term in formula.terms if len(term) == 1 and not term[0].is_product]
+    factors.sort(key=lambda factor: leading.index(factor.columns[0]))
+    numbers = [factor for factor in factors if factor.name not in levels]
+    uses = [factor.columns for factor in formula.factors if factor.name not in levels]
+    squares: list[Term] = [(power(factor, 2),) for factor in numbers[:6] if uses.count(factor.columns) == 1]
+    dummies = {factor: len(levels[factor.name]) - 1 if factor.name in levels else 1 for factor in factors}
+    pairs = combinations([factor for factor in factors if dummies[factor] <= MOST_DUMMIES][:4], 2)
+    fitted = [set(term) for term in formula.terms]
+    fresh = [(a, b) for a, b in pairs if {a, b} not in fitted and a.columns != b.columns]
+    return squares + [(a, b) for a, b in fresh if dummies[a] * dummies[b] <= MOST_DUMMIES]
+
+
+def missed_terms(trials: list[Trial]) -> Iterator[Alert]:
+    for trial in trials:
+        if trial.gain >= LEAST_GAIN and trial.p * sum(len(other.term) == len(trial.term) for other in trials) < CHANCE:
+            columns = [name for factor in trial.term for name in factor.columns]
+            yield Alert("bend" if len(trial.term) == 1 else "interaction", columns, trial.gain, trial.term)
+
+
+def stray_row(
+    table: Table, encoding: Encoding, every: Residuals, rows: Sequence[int], some: Residuals
+) -> Iterator[Alert]:
+    """Find a row that holds a slope up alone, or else one whose removal would take much off the SSE."""
+    fit, n = every.fit, table.n
+    if n < encoding.size + 3:
+        return
+    far = heapq.nlargest(3, _extremes(every, encoding), key=lambda extreme: extreme[0])
+    for share, row, term in far[:1]:
+        if share > 0.99 * (n - 1) / n:
+            yield Alert("row", [table.line(row)], term=term)
+            return
+    # On this scale the mean square of all the errors is 1. If those that were seen fall short, a wild one is elsewhere.
+    if dot(some.scaled, some.scaled) < (1 - LEAST_GAIN) * len(rows):
+        rows, some = range(n), every
+    largest = heapq.nlargest(3, zip(map(abs, some.scaled), rows))
+    suspects = [row for _, row, *_ in largest + far]
+    suspects += map(every.sample.y.ints.index, ends(every.sample.y.ints)) if len(rows) < n else ()
+    gain, row = max((_gain_without(every.take([row])), row) for row in set(suspects))
+    if gain >= LEAST_GAIN and Trial((), gain, 1, fit.df - 1).p * n < CHANCE:
+        yield Alert("row", [table.line(row)], gain)
+
+
+def _extremes(every: Residuals, encoding: Encoding) -> Iterator[tuple[Fraction, int, Term]]:
+    """Yield the far ends of the numerical terms: the share of the term's variation in each, its row and the term."""
+    sums, row_weights = every.fit.sums, every.sample.row_weights
+    terms = {name_of(term): term for term in encoding.formula.terms}
+    for block in every.sample.X.blocks[1:]:
+        if block.codes is None and block.names[0] in every.fit.weights and (spread := sums.variation(block.names[0])):
+            mean = sums.mean(block.names[0]) / block.unit
+            low, high = ends(block.values)
+            end = low if low + high < 2 * mean else high
+            if (share := ((end - mean) * block.unit) ** 2 / spread) * sums.total_weight > LEAST_GAIN * sums.n:
+                row = block.values.index(end)
+                yield share * (row_weights.at(row) if row_weights else 1), row, terms[block.origin.term]
+
+
+def _gain_without(row: Residuals) -> float:
+    """Return the share of the SSE that would go with one row: r^2 / (1 - h)."""
+    X, _, row_weights = row.sample
+    row_weight = row_weights.at(0) if row_weights else 1
+    rest = 1 - row_weight * row.fit.inverse.quadratic(X.row(0))
+    return min(float(row_weight * row.errors.at(0) ** 2 / rest / row.fit.sse), 1.0) if rest > 1e-18 else 0.0
+
+
+def uneven_spread(errors: Residuals) -> Iterator[Alert]:
+    """Compare the errors in the third of the rows that is predicted highest with those in the lowest."""
+    order = sorted(range(len(errors.scaled)), key=errors.fitted.ints.__getitem__)
+    third, sizes = len(order) // 3, [round(1e6 * abs(r)) for r in errors.scaled]
+    low, high = (math.hypot(*(sizes[row] for row in rows)) for rows in (order[:third], order[::-1][:third]))
+    if third > 2 and max(low, high) >= 2 * min(low, high):
+        r = Scaled(sizes, ONE).correlation(errors.fitted) or 0.0
+        if Trial((), r * r, 1, len(order) - 2).p < CHANCE:
+            yield Alert("spread", [], high / low if low else math.inf)
+
+
+def following_errors(table: Table, encoding: Encoding, every: Residuals) -> Iterator[Alert]:
+    """Correlate each error with the one before it in time. That needs a series: about one row for each moment."""
+    for name in encoding.numerical:
+        if table.columns[name].kind == DATE or re.fullmatch(TIME_NAME, name):
+            times = table.columns[name].values
+            latest = sorted(range(table.n), key=times.__getitem__)[-MOST_ROWS:]
+            if 10 * len({times[row] for row in latest}) >= 9 * len(latest):
+                errors = every.take(latest).scaled
+                r = dot(errors, errors[1:]) / (dot(errors, errors) or 1)
+                if r >= 0.3 and r * math.sqrt(len(latest)) > 2.33:  # which chance gives 1 time in 100
+                    yield Alert("series", [name], r)
+                    return
