@@ -20,7 +20,8 @@ from importlib import import_module
 
 __version__ = "3.0.0"
 __all__ = [
-    "LinearRegression", "RegressionError", "analyze", "fit_line", "invert", "load", "r_squared", "rmse", "scatter",
+    "LinearRegression", "RegressionError", "analyze", "describe", "fit_line", "invert", "load",
+    "r_squared", "rmse", "scatter",
 ]  # fmt: skip
 
 TYPE_CHECKING = False
@@ -28,13 +29,14 @@ if TYPE_CHECKING:
     from .api.estimator import LinearRegression
     from .api.functions import fit_line, invert, r_squared, rmse, scatter
     from .api.predictor import load
-    from .api.result import analyze
+    from .api.result import analyze, describe
     from .errors import RegressionError
 else:
     _HOMES = {
         "LinearRegression": "api.estimator",
         "RegressionError": "errors",
         "analyze": "api.result",
+        "describe": "api.result",
         "load": "api.predictor",
     }
 

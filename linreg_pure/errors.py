@@ -8,6 +8,7 @@ from .textbook.errors import RegressionError as RegressionError
 
 MAX_TERMS = 1000
 MAX_POWER = 20
+LOOK = "--describe shows the first rows, and how each column was read."
 
 
 class UsageError(RegressionError):

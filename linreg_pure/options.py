@@ -24,6 +24,7 @@ class Options(NamedTuple):
     reading: Reading
     choices: Choices
     splitting: Splitting
+    describe: bool = False
     where: str | None = None
     duplicates: str = "auto"
     missing: str = "auto"
@@ -124,10 +125,8 @@ def _several(value: Any) -> list[Any]:
 # Each option, and the check that returns its value in standard form.
 SINGLE: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(["target", "formula", "weights", "where", "cluster", "encoding"], _text),
-    **dict.fromkeys(
-        ["no_intercept", "robust", "anova", "no_shuffle", "diagnostics", "explain", "no_plot", "header", "multiply"],
-        switch,
-    ),
+    **dict.fromkeys(["no_intercept", "robust", "anova", "no_shuffle", "diagnostics", "explain"], switch),
+    **dict.fromkeys(["describe", "no_plot", "header", "multiply"], switch),
     **dict.fromkeys(["save", "residuals"], _path),
     "degree": _degree,
     "level": _level,
@@ -163,6 +162,8 @@ def checked_options(keywords: Mapping[str, Any]) -> Options:
         name: _several(value) if name in REPEATABLE else value for name, value in keywords.items() if value is not None
     }
     values = {name: _standard(name, value) for name, value in given.items()}
+    if values.get("describe"):
+        refuse_others(given, "--describe", ["describe", "target", "features", "ignore", "where"])
     if "formula" in values and (values.get("features") or values.get("degree", 1) > 1):
         raise UsageError("--formula lists the terms itself, so it cannot go with --features or --degree.")
     if values.get("robust") and "cluster" in values:
@@ -176,6 +177,13 @@ def checked_options(keywords: Mapping[str, Any]) -> Options:
 
     groups = Reading(**fields_of(Reading)), Choices(**fields_of(Choices)), Splitting(**fields_of(Splitting))
     return Options(given, *groups, **fields_of(Options))
+
+
+def refuse_others(given: Mapping[str, Any], option: str, allowed: Collection[str]) -> None:
+    """Refuse what an option that fits nothing has no use for."""
+    for name, value in given.items():
+        if name not in (*allowed, *Reading._fields, "output", "no_plot") and value is not False:
+            raise UsageError(f"{option} fits nothing, so it cannot go with {flag(name)}. Leave one of them out.")
 
 
 def _standard(name: str, value: Any) -> Any:

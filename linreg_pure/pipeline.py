@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from .model.model import Model
     from .model.requests import Answer, Inverse
     from .stats.comparison import Comparison
+    from .stats.describe import Description
     from .stats.diagnostics import Diagnostics
 
 
@@ -62,6 +63,15 @@ class Run(NamedTuple):
     diagnostics: Diagnostics | None = None
     answers: tuple[Answer, ...] = ()
     inverses: tuple[Inverse, ...] = ()
+
+
+def look(source: Source, options: Options, digest: Any = None) -> Description:
+    """Read the rows that a run would, and fit nothing."""
+    from .stats.describe import describe
+
+    notes = Notes()
+    loaded = read_table(source, options.reading, notes, digest=digest)
+    return describe(keep_where(loaded, options.where, notes), options.choices, notes)
 
 
 def run(source: Source, options: Options, digest: Any = None) -> Run:

@@ -18,7 +18,6 @@ FROM_PYTHON = "data from Python"
 class Input(NamedTuple):
     name: str
     stat: os.stat_result | None
-    sha256: str = ""
 
 
 def input_of(source: Source) -> Input:

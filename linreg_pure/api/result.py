@@ -1,11 +1,10 @@
-"""analyze(), and its result: the ways to print, write and use what the pipeline found."""
+"""analyze() and describe(), and their results: the ways to print, write and use what the pipeline found."""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from .. import __version__, pipeline
 from ..errors import shell_word
@@ -13,7 +12,7 @@ from ..files import Path, write_whole
 from ..options import Options, as_typed, checked_options
 from ..reading.source import Source
 from ..render import text
-from ..report.blocks import Block, Heading, items
+from ..report.blocks import Block, Contents, Heading, items
 from ..report.figures import estimate_columns, figures, residual_columns
 from ..report.report import report
 from ..running import collector_paused
@@ -31,49 +30,53 @@ def analyze(source: Source, **options: Any) -> Result:
     >>> result.predict([{"x": 10}])
     [21.0]
     """
-    return analyze_with(source, checked_options(options), new_digest(source))
+    return cast(Result, carry_out(source, checked_options(options), new_digest(source)))
+
+
+def describe(source: Source, **options: Any) -> Document:
+    """Show the data as it is read, and fit nothing.
+
+    >>> describe({"x": [1, 2, 6]}).to_dict()["summary"]["x"]["median"]
+    2.0
+    """
+    return carry_out(source, checked_options({**options, "describe": True}), new_digest(source))
 
 
 @collector_paused
-def analyze_with(source: Source, options: Options, digest: Any) -> Result:
+def carry_out(source: Source, options: Options, digest: Any) -> Document:
     """Check where the files are to go, do the work, and write them."""
     data = input_of(source)
     check_destinations(options, data)
-    run = pipeline.run(source, options, digest)
-    result = Result(run, data._replace(sha256=digest.hexdigest() if digest else ""))
-    if options.save:
-        result.save(options.save)
-    if options.residuals:
-        write_whole(options.residuals, result._csv(residual_columns(run)))
+    if options.describe:
+        from ..report.describe import CONTENTS
+
+        result = Document(pipeline.look(source, options, digest), CONTENTS, options, data, digest)
+    else:
+        run = pipeline.run(source, options, digest)
+        result = Result(run, Contents(report, figures, estimate_columns), options, data, digest)
+        if options.save:
+            result.save(options.save)
+        if options.residuals:
+            result._write_csv(options.residuals, residual_columns(run))
     for path in options.output:
         result.write(path)
     return result
 
 
-class Result(Predictor):
-    """What analyze() returns. Printing it gives the report. A renderer is imported when its format is asked for."""
+class Document:
+    """What was found, in each format. Printing it gives the report. A renderer is imported when it is asked for."""
 
-    def __init__(self, run: pipeline.Run, data: Input) -> None:
-        self._run, self._options, self._data = run, run.options, data
-
-    @cached_property
-    def model(self) -> Model:  # type: ignore[override]
-        return pipeline.model_of(self._run)
+    def __init__(self, run: Any, contents: Contents, options: Options, data: Input, digest: Any) -> None:
+        self._run, self._contents, self._options, self._data = run, contents, options, data
+        self._sha256 = digest and digest.hexdigest()
 
     def to_dict(self) -> dict[str, Any]:
         """Return every figure as plain data. This is what --json prints."""
-        return figures(self._run)
+        return self._contents.figures(self._run)
 
-    @collector_paused
-    def residuals(self) -> list[dict[str, Any]]:
-        """Return the figures of each fitted row, as --residuals writes them."""
-        columns = residual_columns(self._run)
-        return [dict(zip(columns, row)) for row in zip(*columns.values())]
-
-    @collector_paused
-    def explain(self) -> str:
-        """Return the calculation, step by step."""
-        return text.render(self._working)
+    def to_json(self) -> str:
+        working = {"explain": text.render(self._working)} if self._options.explain else {}
+        return json.dumps(self.to_dict() | working, indent=2, allow_nan=False)
 
     @collector_paused
     def write(self, path: Path) -> None:
@@ -83,16 +86,12 @@ class Result(Predictor):
         check_destination(path, "--output", ENDINGS, self._data)
         ending = ending_of(path)
         if ending == ".csv":
-            write_whole(path, self._csv(estimate_columns(self._run)))
+            self._write_csv(path, self._contents.columns(self._run))
         elif ending in (".html", ".md"):
             render = html.page if ending == ".html" else markdown.render
             write_whole(path, [render(self._blocks + self._record())])
         else:
             write_whole(path, [self.to_json() if ending == ".json" else str(self), "\n"])
-
-    def to_json(self) -> str:
-        working = {"explain": self.explain()} if self._options.explain else {}
-        return json.dumps(self.to_dict() | working, indent=2, allow_nan=False)
 
     @collector_paused
     def __str__(self) -> str:
@@ -105,11 +104,11 @@ class Result(Predictor):
         return fragment(self._blocks + self._record())
 
     def __repr__(self) -> str:
-        return f"<Result for {self._run.plan.formula.target.name!r}: print() it for the report>"
+        return f"<Result for {self._data.name}: print() it for the report>"
 
     @cached_property
     def _blocks(self) -> list[Block]:
-        return report(self._run) + (self._working if self._options.explain else [])
+        return self._contents.blocks(self._run) + (self._working if self._options.explain else [])
 
     @cached_property
     def _working(self) -> list[Block]:
@@ -117,17 +116,36 @@ class Result(Predictor):
 
         return explain(self._run)
 
-    def _csv(self, columns: dict[str, Any]) -> Iterable[str]:
+    def _write_csv(self, path: Path, columns: dict[str, Any]) -> None:
         """Where a comma is the decimal mark, a spreadsheet expects it, and semicolons between the cells."""
         from ..render.spreadsheet import table
 
-        return table(columns, ";", ",") if self._run.loaded.dialect[1] == "," else table(columns, ",", ".")
+        write_whole(path, table(columns, ";", ",") if self._run.table.dialect[1] == "," else table(columns, ",", "."))
 
     def _record(self) -> list[Block]:
         """Return what an auditor needs to repeat the run."""
         lines = [f"Made by linreg_pure {__version__}", f"Input: {self._data.name}"]
-        if self._data.sha256:
-            lines.append(f"SHA-256: {self._data.sha256}")
+        if self._sha256:
+            lines.append(f"SHA-256: {self._sha256}")
         words = as_typed(self._options.given, without=("output", "save", "residuals"))
         lines.append(f"Options: {' '.join(map(shell_word, words)) or 'none'}")
         return [Heading("To repeat this run"), items(lines)]
+
+
+class Result(Document, Predictor):
+    """What analyze() returns."""
+
+    @cached_property
+    def model(self) -> Model:  # type: ignore[override]
+        return pipeline.model_of(self._run)
+
+    @collector_paused
+    def residuals(self) -> list[dict[str, Any]]:
+        """Return the figures of each fitted row, as --residuals writes them."""
+        columns = residual_columns(self._run)
+        return [dict(zip(columns, row)) for row in zip(*columns.values())]
+
+    @collector_paused
+    def explain(self) -> str:
+        """Return the calculation, step by step."""
+        return text.render(self._working)

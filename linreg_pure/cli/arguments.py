@@ -8,13 +8,13 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from .. import __version__
-from ..errors import UsageError, printable, quote, suggestion
+from ..errors import LOOK, UsageError, printable, quote, suggestion
 from ..options import REPEATABLE, SINGLE, TWO_WAY, flag, switch
 
 HELP = """\
 usage: linreg-pure FILE [options]      or: python -m linreg_pure FILE [options]
-  linreg-pure flats.csv                       guess the target, use every column
-  linreg-pure salary.csv --predict 7 --explain       predict, and show the steps
+  linreg-pure flats.csv --describe           look at the data, and fit nothing
+  linreg-pure flats.csv                      guess the target, use every column
   linreg-pure flats.csv --formula "log(rent) ~ area * zone" --save model.json
   linreg-pure new.csv --model model.json             add predictions to new rows
 
@@ -22,7 +22,7 @@ model      --target COL    --features A,B    --ignore A,B    --categorical A,B
            --formula TEXT  R's notation: y ~ a * b + log(c + 1) + I(1/d) + C(e)
            --degree N      --no-intercept    --weights EXPR  --where "age >= 30"
 inference  --robust (HC3)  --cluster COL     --level 95
-           --anova         --compare FORMULA
+           --anova         --compare FORMULA --means COL
 cleaning   --missing auto|mean|drop          --duplicates auto|drop|keep
            --na TEXT       one more gap      --not-na VALUE  not a gap
 checking   --split 60/20/20        --seed N  --no-shuffle
@@ -35,7 +35,7 @@ reading    --delimiter C   --decimal .|,     --encoding NAME --lines A-B
            --header   --multiply (K, M, B), or --no-...      --date-order dmy
 
 FILE is CSV or similar text, or - for standard input. --predict, --inverse,
---compare, --output, --na and --not-na may be repeated.
+--compare, --means, --output, --na and --not-na may be repeated.
 """
 
 
@@ -78,6 +78,7 @@ def parse(arguments: Sequence[str]) -> dict[str, Any]:
         if word.startswith("--"):
             choices = (name.replace("_", "-") for name in (*actions, *(f"no_{name}" for name in TWO_WAY)))
             advice = suggestion(word[2:].partition("=")[0], choices, "See --help.").replace("mean '", "mean '--")
+            advice = LOOK if word in ("--head", "--summary", "--info", "--preview") else advice
             raise UsageError(f"There is no option {quote(word)}. {advice}")
         raise UsageError(f"Did not expect {quote(word)}. Give one FILE, and put quotes around a value with spaces.")
     if "na" in given:  # some versions of argparse turn the value of --na=-- into an empty list

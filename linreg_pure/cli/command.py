@@ -14,7 +14,7 @@ from typing import Any, NoReturn
 
 from .. import running
 from ..api.paths import new_digest
-from ..api.result import analyze_with
+from ..api.result import carry_out
 from ..errors import RegressionError, UsageError
 from ..options import checked_options
 
@@ -42,7 +42,7 @@ def respond(given: dict[str, Any]) -> Iterator[str]:
         yield from score_file(file, model, given, as_json, is_terminal, say=lambda line: _say(line + "\n"))
     else:
         options = checked_options(given)
-        result = analyze_with(file, options, new_digest(file) if options.output else None)
+        result = carry_out(file, options, new_digest(file) if options.output else None)
         yield (result.to_json() if as_json else str(result)) + "\n"
 
 

@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..api.paths import check_destination, ending_of, input_of
-from ..errors import UsageError, count, printable
+from ..errors import count, printable
 from ..exact.rounding import figure
 from ..files import write_whole
 from ..model.saved import load
 from ..model.scoring import Scored, score
-from ..options import checked_options, flag
-from ..reading.source import Reading
+from ..options import checked_options, refuse_others
 from ..render.spreadsheet import scored_rows
 from ..report.phrases import share
 
@@ -24,8 +23,7 @@ def score_file(
     file: str, path: str, given: dict[str, Any], as_json: bool, for_terminal: bool, say: Callable[[str], None]
 ) -> Iterator[str]:
     """Yield what is to be printed, and then say how it went. Nothing is yielded until every row has its answer."""
-    if unused := [name for name in given if name not in (*Reading._fields, "level", "output")]:
-        raise UsageError(f"--model fits nothing, so it cannot go with {flag(unused[0])}. Put the new rows in FILE.")
+    refuse_others(given, "--model", ["level"])
     options = checked_options(given)
     for output in options.output:
         check_destination(output, "With --model, --output", ENDINGS, input_of(file))

@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from ..textbook.arithmetic import Number
 from ..textbook.matrix import dot
 from ..textbook.metrics import squared_error, variation
-from .rounding import nearest_float, root
+from .rounding import nearest_float
 
 ONE = Fraction(1)
 
@@ -75,11 +75,6 @@ class Scaled(NamedTuple):
         """Return the SSE between these numbers and the others."""
         unit = common_unit(self.unit, other.unit)
         return Fraction(squared_error(self.in_unit(unit), other.in_unit(unit))) * unit**2
-
-    def correlation(self, other: Scaled) -> float | None:
-        n, a, b = len(self.ints), self.ints, other.ints
-        spreads = (n * dot(a, a) - sum(a) ** 2) * (n * dot(b, b) - sum(b) ** 2)
-        return float((n * dot(a, b) - sum(a) * sum(b)) / root(spreads)) if spreads else None
 
     def variation(self) -> Fraction:
         """Return the sum of squares about the mean."""

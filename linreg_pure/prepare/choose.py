@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 from operator import lt
 from typing import NamedTuple
 
-from ..errors import MAX_TERMS, RegressionError, UsageError, check_size, listing, quote
+from ..errors import LOOK, MAX_TERMS, RegressionError, UsageError, check_size, listing, quote
 from ..notes import Notes
 from ..reading.cells import is_number, is_text
 from ..reading.columns import Column
@@ -59,7 +59,7 @@ def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "
     if len(names) == 1 and options.formula is None:
         raise RegressionError(
             f"Found only one column, {quote(next(iter(names)))}, and a regression needs two. "
-            "If the file has more, name their separator with --delimiter."
+            f"If the file has more, name their separator with --delimiter. {LOOK}"
         )
     features, categorical = find_all(options.features, names), find_all(options.categorical, names)
     ignored = find_all(options.ignore, names)
@@ -139,7 +139,7 @@ def _check(formula: Formula, options: Choices, skipped: dict[str, Skip]) -> None
         advice = f" Skipped {reasons}." if skipped else ""
         if any(skip.advice == AS_NUMBER for skip in skipped.values()):
             advice += " Name a column in --features to use it anyway."
-        raise RegressionError(f"No usable column is left to predict {quote(formula.target.name)} from.{advice}")
+        raise RegressionError(f"No usable column is left to predict {quote(formula.target.name)} from.{advice} {LOOK}")
 
 
 def _guess_target(table: Table, named: Collection[str | None], given: Collection[str | None]) -> tuple[str, list[str]]:
@@ -153,7 +153,7 @@ def _guess_target(table: Table, named: Collection[str | None], given: Collection
             raise RegressionError("Too few rows: a line needs at least 2 different rows, and there is 1.")
         raise RegressionError(
             f"Found no column of varying numbers to predict among {listing(list(map(quote, table.columns)), 5)}. "
-            "Name one with --target."
+            f"Name one with --target. {LOOK}"
         )
     target = by_name or candidates[-1]
     return target, [name for name in candidates if name != target]

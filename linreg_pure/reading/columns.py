@@ -58,9 +58,9 @@ class Column(NamedTuple):
         return rows_marked(self.gaps)
 
     def shown(self, row: int) -> str:
-        if self.kind == LABEL:
-            return str(self.values[row])
-        return "(gap)" if self.gaps[row] else shown(self.numbers.at(row), self.format)
+        if self.gaps[row]:
+            return "(gap)"
+        return shown(self.numbers.at(row), self.format) if self.kind in (NUMBER, DATE) else str(self.values[row])
 
     def take(self, rows: Sequence[int]) -> Column:
         return self.reduced(lambda values: picked(values, rows))

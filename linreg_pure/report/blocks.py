@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import NamedTuple, Union
+from typing import Any, NamedTuple, Union
 
 from ..exact.scaled import Scaled, from_ratios
 
@@ -76,6 +76,14 @@ class Bars(NamedTuple):
 
 
 Block = Union[Heading, Paragraph, Table, Working, Chart, Bars]
+
+
+class Contents(NamedTuple):
+    """The functions that turn one kind of run into its report, its JSON and the columns of its CSV file."""
+
+    blocks: Callable[[Any], list[Block]]
+    figures: Callable[[Any], dict[str, Any]]
+    columns: Callable[[Any], dict[str, Any]]
 
 
 def unbroken(text: str) -> str:

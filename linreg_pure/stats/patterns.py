@@ -12,12 +12,14 @@ from typing import Any, NamedTuple
 
 from ..exact.fit import solve
 from ..exact.hypothesis import gains
+from ..exact.line import exact_line
 from ..exact.scaled import ONE, Scaled, ends
 from ..prepare.encode import Encoding, sample_of
 from ..prepare.terms import Term, name_of, power
 from ..reading.formats import DATE
 from ..reading.table import Table
 from ..textbook.matrix import dot
+from ..textbook.simple import explained_variation
 from .residuals import MOST_ROWS, Residuals, some_rows
 from .tails import f_tail
 
@@ -146,9 +148,9 @@ def uneven_spread(errors: Residuals) -> Iterator[Alert]:
     order = sorted(range(len(errors.scaled)), key=errors.fitted.ints.__getitem__)
     third, sizes = len(order) // 3, [round(1e6 * abs(r)) for r in errors.scaled]
     low, high = (math.hypot(*(sizes[row] for row in rows)) for rows in (order[:third], order[::-1][:third]))
-    if third > 2 and max(low, high) >= 2 * min(low, high):
-        r = Scaled(sizes, ONE).correlation(errors.fitted) or 0.0
-        if Trial((), r * r, 1, len(order) - 2).p < CHANCE:
+    if third > 2 and max(low, high) > 2 * min(low, high) and len(set(errors.fitted.ints)) > 1:
+        line, sst = exact_line(errors.fitted, Scaled(sizes, ONE)), Scaled(sizes, ONE).variation()
+        if Trial((), float(explained_variation(line.m, line.s1) / sst), 1, len(order) - 2).p < CHANCE:
             yield Alert("spread", [], high / low if low else math.inf)
 
 
