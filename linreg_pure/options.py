@@ -142,7 +142,7 @@ SINGLE: dict[str, Callable[[Any], Any]] = {
 REPEATABLE: dict[str, Callable[[Any], Any]] = {
     **dict.fromkeys(["features", "ignore", "categorical", "na", "not_na"], str),
     **dict.fromkeys(["predict", "inverse"], lambda value: value),
-    "compare": _text,
+    **dict.fromkeys(["compare", "means"], _text),
     "output": _path,
 }
 TWO_WAY = ("header", "multiply")  # these are guessed unless they are given, so each has a --no- form

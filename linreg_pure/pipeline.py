@@ -5,6 +5,7 @@ Steps that need an option are imported when it is given, since start-up is most 
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .errors import MAX_TERMS
@@ -20,7 +21,7 @@ from .prepare.encode import Encoding
 from .prepare.estimates import encode_for_estimates
 from .prepare.recipe import Recipe, add_up, prepare_recipe
 from .reading.source import Source, read_table
-from .reading.table import Table
+from .reading.table import Table, find_all
 from .stats import covariance as covariances
 from .stats.covariance import Covariance
 from .stats.findings import Findings, find
@@ -30,6 +31,7 @@ from .stats.summary import Summary, note_undefined, summarise
 from .stats.tests import Anova, anova
 
 if TYPE_CHECKING:
+    from .model.means import Means
     from .model.model import Model
     from .model.requests import Answer, Inverse
     from .stats.comparison import Comparison
@@ -63,6 +65,7 @@ class Run(NamedTuple):
     diagnostics: Diagnostics | None = None
     answers: tuple[Answer, ...] = ()
     inverses: tuple[Inverse, ...] = ()
+    means: Mapping[str, Means] = {}
 
 
 def look(source: Source, options: Options, digest: Any = None) -> Description:
@@ -141,6 +144,13 @@ def _on_request(done: Run, wanted: Table, options: Options) -> Run:
             answers=tuple(answer(model, request) for request in options.predict),
             inverses=tuple(read_backwards(model, request) for request in options.inverse),
         )
+    if options.choices.means:
+        from .model.means import Means, category_named
+
+        model = model_of(done)
+        words = find_all(options.choices.means, dict.fromkeys([*wanted.columns, *model.encoding.levels]))
+        names = (category_named(word, model, plan.cluster) for word in words)
+        done = done._replace(means={name: Means(model, name) for name in names})
     return done
 
 

@@ -48,11 +48,12 @@ class Symmetric:
             for name, row, scale in zip(self.names, self.ints, self.units)
         }
 
-    def quadratic(self, x: Mapping[str, Fraction]) -> Fraction:
-        """Return x^T A x, where A is this matrix."""
-        part = self.cut([name for name in self.names if x[name]])
-        ints, unit = from_ratios(x[name] * scale for name, scale in zip(part.names, part.units))
-        return Fraction(dot(ints, times(part.ints, ints))) * unit**2 * self.unit
+    def of_rows(self, rows: Mapping[str, Mapping[str, Fraction]]) -> Symmetric:
+        """Return L A L^T, where A is this matrix and L has these rows. For one row x, that is x^T A x."""
+        part = self.cut([name for name in self.names if any(x[name] for x in rows.values())])
+        L = [from_ratios(x[name] * scale for name, scale in zip(part.names, part.units)) for x in rows.values()]
+        halves = [times(part.ints, x.ints) for x in L]
+        return Symmetric(list(rows), [times(halves, x.ints) for x in L], [x.unit for x in L], self.unit)
 
     def plus(self, other: Symmetric) -> Symmetric:
         units, unit = list(map(common_unit, self.units, other.units)), common_unit(self.unit, other.unit)

@@ -12,7 +12,7 @@ from ..exact.rounding import to_float
 from ..exact.scaled import from_ratios
 from ..prepare.evaluate import evaluate
 from ..reading.cells import read_number
-from ..reading.columns import Column
+from ..reading.columns import Column, single
 from ..reading.formats import NUMBER
 from ..reading.levels import matching_level
 from ..reading.sheet import Sheet
@@ -30,6 +30,7 @@ class Answer(NamedTuple):
     asked: str
     row: dict[str, Fraction]  # what was asked, as a row of X
     prediction: Prediction
+    columns: dict[str, Column]  # what was asked, as it was read
 
 
 class Inverse(NamedTuple):
@@ -80,11 +81,8 @@ def answer(model: Model, request: Any) -> Answer:
             if name in record and not matching_level(str(record[name]), levels, model.formats[name].decimal)
         ]
         raise RegressionError(f"--predict has {prediction.note}.{''.join(advice[:1])}")
-    return Answer(
-        ", ".join(f"{name} = {record[name]}" for name in dict.fromkeys(known) if name in record),
-        new.X.row(0),
-        prediction,
-    )
+    in_words = ", ".join(f"{name} = {record[name]}" for name in dict.fromkeys(known) if name in record)
+    return Answer(in_words, new.X.row(0), prediction, new.columns)
 
 
 def _as_typed(model: Model, record: Mapping[str, Any], option: str) -> tuple[Model, Sheet]:
@@ -144,8 +142,8 @@ def read_backwards(model: Model, request: Any) -> Inverse:
     [name], value = factor.columns, undone(factor, to_float(x)).value
     if value is None:
         raise RegressionError(f"No value of {quote(name)} gives {quote(str(request))}.")
-    X, at = Design([block_of_ones(1), block_of(factor.name, from_ratios([x]))]), from_ratios([value])
-    variances, doubt = row_variances(model, {name: Column(name, model.formats[name], at.ints, bytes(1), at.unit)}, 1)
+    X = Design([block_of_ones(1), block_of(factor.name, from_ratios([x]))])
+    variances, doubt = row_variances(model, {name: single(name, model.formats[name], value)}, 1)
     widths = [to_float(reach / abs(to_float(m))) for [reach] in reaches(model, X, [variances]) if variances[0]]
     found = undone(factor, to_float(x), *(to_float(x + sign * Fraction(width)) for width in widths for sign in (-1, 1)))
 

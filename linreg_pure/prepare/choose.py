@@ -43,6 +43,7 @@ class Choices(NamedTuple):
     formula: str | None = None
     weights: str | None = None
     cluster: str | None = None
+    means: Sequence[str] = ()
     predicted_from: Sequence[str] = ()  # what --predict has values for, which cannot be the target
 
 
@@ -96,7 +97,7 @@ def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "
         if options.target is not None:
             target = find(options.target, names)
         else:
-            given = [matching(name, names) for name in options.predicted_from]
+            given = [matching(name, names) for name in (*options.predicted_from, *options.means)]
             target, other_targets = _guess_target(
                 table, {*features, *ignored, *categorical, *in_row_weight, cluster}, given
             )

@@ -33,7 +33,7 @@ class Encoding(NamedTuple):
     @property
     def size(self) -> int:
         """Return the number of terms."""
-        sizes = (math.prod(map(len, dummies.values())) for dummies in _coded_levels(self))
+        sizes = (math.prod(map(len, dummies.values())) for dummies in coded_levels(self))
         return self.formula.intercept + sum(sizes)
 
 
@@ -88,7 +88,7 @@ def encode(columns: Columns, encoding: Encoding, n: int) -> tuple[Design, dict[E
     outcomes = {f: evaluate(f, columns, n) for f in encoding.formula.factors if f.name not in encoding.levels}
     numbers = {factor: outcome.numbers for factor, outcome in outcomes.items()}
     ones = block_of_ones(n)
-    terms = zip(encoding.formula.terms, _coded_levels(encoding))
+    terms = zip(encoding.formula.terms, coded_levels(encoding))
     blocks = [_block(term, dummies, numbers, columns, ones) for term, dummies in terms]
     X = Design([ones, *(block for block in blocks if block.names)])
     for name, times in Counter(X.names).items():
@@ -99,7 +99,7 @@ def encode(columns: Columns, encoding: Encoding, n: int) -> tuple[Design, dict[E
     return X, {factor: undefined_rows(factor, outcome, columns) for factor, outcome in outcomes.items()}
 
 
-def _coded_levels(encoding: Encoding) -> list[dict[str, list[str]]]:
+def coded_levels(encoding: Encoding) -> list[dict[str, list[str]]]:
     """Return, for each term, the levels of each of its categories that get a dummy.
 
     Dummies for all the levels add up to what is left of the term without that category: for a

@@ -83,6 +83,12 @@ class Column(NamedTuple):
         return self._replace(problem=f"{question}. Or leave the column out with --ignore {shell_word(self.name)}.")
 
 
+def single(name: str, format: Format, value: Fraction | float) -> Column:
+    """Return a column of one number."""
+    ints, unit = from_ratios([value])
+    return Column(name, format, ints, bytes(1), unit)
+
+
 def shown(value: Fraction, format: Format) -> str:
     """Return one of a column's values for people to read. They are shown dates, not counts of days."""
     return dates.shown(value) if format.kind == DATE else figure(value)

@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
+from ..errors import printable
 from ..exact.rounding import magnitude, nearest_float, to_digits
 from ..exact.scaled import Scaled, constant
 from ..reading import dates
-from ..report.blocks import Span
+from ..report.blocks import Extent, Span
+from ..report.phrases import shortened
 
 LONGEST_LABEL = 9
 HALF = Fraction(1, 2)
@@ -110,3 +112,13 @@ def _candidates(low: Fraction, high: Fraction, room: int, spacing: int) -> Itera
             # Reaching out to the next ticks can be worth a few empty cells.
             first, last = first // every * every, -(-last // every) * every
             yield Axis(size, first, last - first + 1, every)
+
+
+def labelled_axis(extent: Extent, room: int, spacing: int) -> tuple[Axis, dict[Fraction, str], str]:
+    """Return the axis for an extent, the label at each of its ticks, and its name."""
+    name = shortened(printable(extent.name), 40)
+    if extent.levels:
+        labels = {Fraction(-2 * i): shortened(printable(level), 14) for i, level in enumerate(extent.levels)}
+        return Axis(Fraction(1), 1 - 2 * len(labels), 2 * len(labels), 2), labels, name
+    axis = axis_for(extent.span, room, spacing)
+    return axis, *axis.labels(name, extent.are_dates)

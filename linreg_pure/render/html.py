@@ -21,6 +21,7 @@ font-family:system-ui,-apple-system,"Segoe UI",sans-serif;font-variant-numeric:t
 .linreg p,.linreg ul{margin:.7em 0}
 .linreg ul{padding-left:1.2em}.linreg li{margin:.2em 0}
 .linreg p>span{display:block}.linreg p>.under{padding-left:1.2em}
+.linreg .unseen{display:inline-block;width:1px;overflow:hidden;opacity:0;vertical-align:bottom;white-space:nowrap}
 .linreg .aside{opacity:.75;font-size:.92em}
 .linreg .equation{font-size:1.25em;margin:1em 0;padding:.65em .9em;background:var(--wash);
 border-left:3px solid #3380c4}
@@ -45,8 +46,7 @@ padding:.7em .9em}
 .linreg .working>span{padding-left:2em;text-indent:-2em}
 .linreg .charts{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(100%,19rem),1fr));
 gap:1.2em 2em;margin:1.4em 0}
-.linreg figure{margin:0;max-width:34rem;break-inside:avoid;
-display:flex;flex-direction:column;justify-content:space-between}
+.linreg figure{margin:0;max-width:34rem;break-inside:avoid}
 .linreg figcaption{font-weight:600;font-size:.95em;margin-bottom:.4em}
 .linreg figure>svg{display:block;width:100%;height:auto;color:inherit}
 .linreg .name{stroke:var(--paper,none);stroke-width:3px;paint-order:stroke}
@@ -58,10 +58,11 @@ display:flex;flex-direction:column;justify-content:space-between}
 """
 PAGE_STYLE = """
 :root{color-scheme:light dark;--paper:#fff;background:var(--paper);color:#1c2126}
-body{margin:0;padding:clamp(1rem,4vw,3rem) clamp(.8rem,4vw,2rem)}body>.linreg{margin:auto}
+body{margin:0;padding:clamp(1rem,4vw,3rem) clamp(.8rem,4vw,2rem)}main>.linreg{margin:auto}
 @media screen and (prefers-color-scheme:dark){:root{--paper:#15191d;color:#e2e6ea}}
 @media print{:root{font-size:10pt}body{padding:0}}
 """
+REACHABLE = 'tabindex="0" role="group" aria-label="Table"'  # so that the keyboard can scroll it
 # The report is written in ASCII. A page can show these as they are printed in books.
 SYMBOLS = {"R^2": "R\u00b2", "X^T": "X\u1d40", ")^-1": ")\u207b\u00b9", "<-": "\u2190", "*": "\u00d7"}
 SYMBOL = rf"(?<![^\s(\[{GLUE}])(?:R\^2|X\^T|<-|\*)(?![^\s,{GLUE}])|(?<= X)\)\^-1"
@@ -72,7 +73,8 @@ def page(blocks: Sequence[Block]) -> str:
     return (
         '<!doctype html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width,initial-scale=1">\n'
-        f"<title>{title}</title>\n<style>{PAGE_STYLE}{STYLE}</style>\n</head>\n<body>\n{_article(blocks)}\n</body>\n</html>\n"
+        f"<title>{title}</title>\n<style>{PAGE_STYLE}{STYLE}</style>\n</head>\n<body>\n"
+        f"<main>\n{_article(blocks)}\n</main>\n</body>\n</html>\n"
     )
 
 
@@ -131,16 +133,19 @@ def _table(block: Table) -> str:
     header, body = (block.rows[0], block.rows[1:]) if block.has_header else ((), block.rows)
     names, *columns = zip(*body) if body else [()]
     rows = zip([f'<th scope="row">{_plain(name)}</th>' for name in names], *map(_aligned, columns))
-    head = "<thead><tr>" + "".join(f'<th scope="col">{_words(cell)}</th>' for cell in header) + "</tr></thead>"
+    titles = (_words(cell) or f'<span class="unseen">column {j}</span>' for j, cell in enumerate(header, 1))
+    head = "<thead><tr>" + "".join(f'<th scope="col">{title}</th>' for title in titles) + "</tr></thead>"
     table = ("<table>" + head if header else '<table class="matrix">') + "<tbody>\n"
     table += "".join(f"<tr>{''.join(row)}</tr>\n" for row in rows) + "</tbody></table>"
     caption, footer = _lines([block.caption], ""), _lines([block.footer], "aside")
-    return f'<div class="table">{caption}<div class="scroll">{table}</div>{footer}</div>'
+    return f'<div class="table">{caption}<div class="scroll" {REACHABLE}>{table}</div>{footer}</div>'
 
 
 def _aligned(column: Sequence[str]) -> list[str]:
     """Line up a column's decimal points, by giving every figure the same room from its point on."""
     figures = [re.fullmatch(r"-?[\d,]+(\.\d+)?", cell) for cell in column]
+    if all(re.fullmatch(r"[_.:oO@]{10}", cell) for cell in column):  # histograms, whose marks need equal room
+        return [f"<td><code>{cell}</code></td>" for cell in column]
     if not all(match or cell in ("", "n/a", "...") for cell, match in zip(column, figures)):
         return [f"<td>{_plain(cell)}</td>" for cell in column]
     tails = [len(match[1] or "") if match else 0 for match in figures]

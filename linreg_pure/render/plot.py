@@ -4,45 +4,49 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
+from fractions import Fraction
 
-from ..errors import printable
-from ..report.blocks import Chart, Extent, Series
+from ..report.blocks import Chart, Series, unbroken
 from ..report.phrases import shortened
 from ..textbook.plot import Grid, dots_along, framed, nearest
-from .axis import LONGEST_LABEL, Axis, axis_for
+from .axis import LONGEST_LABEL, Axis, labelled_axis
 
 COLUMNS = 64
 DENSITY = "oO8@"  # from the emptiest cells to the fullest
 SERIES = "ox*=%#"
+LINES = ".-~:',"
 
 
 def plot(chart: Chart) -> tuple[str, list[str], str, str]:
     """Return the name of the y axis, the picture, the name of the x axis, and the legend."""
-    across = axis_for(chart.x.span, COLUMNS, spacing=LONGEST_LABEL + 1)
-    up = axis_for(chart.y.span, 14 if chart.is_small else 17, spacing=2)
+    across, x_labels, x_name = labelled_axis(chart.x, COLUMNS - (6 if chart.y.levels else 0), LONGEST_LABEL + 1)
+    up, y_labels, y_name = labelled_axis(chart.y, 14 if chart.is_small else 17, spacing=2)
 
     def places(series: Series) -> list[tuple[float, float]]:
         return list(zip(across.places(series.x), up.places(series.y)))
 
     counts = [Counter(zip(across.cells(series.x), up.cells(series.y))) for series in chart.points]
     grid, legend = _by_density(counts[0]) if len(counts) == 1 else _by_series(counts, chart)
-    step = 2 if len(grid) > COLUMNS // 2 else 3  # a few points would be lost beside a solid line
+    step = (
+        1 if chart.curves[1:] else 2 if len(grid) > COLUMNS // 2 else 3
+    )  # a few points would be lost beside a solid line
+    marks = dict(zip(dict.fromkeys(curve.name for curve in chart.curves), "-" if chart.y.levels else LINES))
     for curve in chart.curves:
-        grid = dots_along(places(curve), step) | grid
-        legend["."] = curve.name
+        grid = dict.fromkeys(dots_along(places(curve), step), marks[curve.name]) | grid
+    for name, mark in marks.items():
+        legend[name] = f"{legend.get(name, '')} {mark}".lstrip()
     if chart.means:
         grid.update(((nearest(x), nearest(y)), "M") for x, y in places(chart.means))
-        legend["M"] = chart.means.name
+        legend[chart.means.name] = "M"
 
-    (x_labels, x_name), (y_labels, y_name) = _labels(across, chart.x), _labels(up, chart.y)
-    picture = framed(grid, across.length, up.length, x_labels, y_labels)
+    picture = framed(grid, across.length, up.length, _at_cells(x_labels, across), _at_cells(y_labels, up))
     indent = " " * max(0, min(len(picture[-2]) - (across.length + len(x_name) + 1) // 2, 40))
-    return y_name, picture, indent + x_name, "   ".join(f"{mark} {name}" for mark, name in legend.items())
+    entries = (unbroken(f"{mark} {shortened(name, 24)}") for name, mark in legend.items())
+    return y_name, picture, indent + x_name, "   ".join(entries)
 
 
-def _labels(axis: Axis, extent: Extent) -> tuple[dict[int, str], str]:
-    labels, name = axis.labels(shortened(printable(extent.name), 40), extent.are_dates)
-    return {nearest(axis.place(value)): label for value, label in labels.items()}, name
+def _at_cells(labels: dict[Fraction, str], axis: Axis) -> dict[int, str]:
+    return {nearest(axis.place(value)): label for value, label in labels.items()}
 
 
 def _by_density(times: Counter[tuple[int, int]]) -> tuple[Grid, dict[str, str]]:
@@ -50,11 +54,11 @@ def _by_density(times: Counter[tuple[int, int]]) -> tuple[Grid, dict[str, str]]:
     limits = sorted({round(max(times.values()) ** (k / (len(DENSITY) - 1))) for k in range(len(DENSITY))})
     labels = [f"{low + 1}-{high}" if high > low + 1 else str(high) for low, high in zip([0, *limits], limits)]
     labels[-1] += " points" if len(limits) > 1 else " point"
-    return {cell: DENSITY[bisect_left(limits, n)] for cell, n in times.items()}, dict(zip(DENSITY, labels))
+    return {cell: DENSITY[bisect_left(limits, n)] for cell, n in times.items()}, dict(zip(labels, DENSITY))
 
 
 def _by_series(counts: list[Counter[tuple[int, int]]], chart: Chart) -> tuple[Grid, dict[str, str]]:
     """A cell shows the series that has the most points in it."""
     entries = sorted((n, cell, mark) for times, mark in zip(counts, SERIES) for cell, n in times.items())
-    legend = {mark: shortened(series.name, 24) for mark, series in zip(SERIES, chart.points)}
+    legend = {series.name: mark for mark, series in zip(SERIES, chart.points)}
     return {cell: mark for _, cell, mark in entries}, legend

@@ -8,22 +8,23 @@ from html import escape
 
 from ..errors import printable
 from ..exact.scaled import Scaled
-from ..report.blocks import Chart, Series, Span
+from ..report.blocks import Chart, Extent, Series
 from ..report.phrases import shortened
-from .axis import LONGEST_LABEL, axis_for
+from .axis import LONGEST_LABEL, labelled_axis
 from .plot import COLUMNS
+from .text import width
 
 WIDTH = 420  # near a phone's width, so that the text stays legible there
 LETTER = 6.8  # the width of a digit
-POINTS, LINE = "#3380c4", "#d9662b"
+LINE = "#d9662b"
+COLOURS = ("#3380c4", "#c99a06", "#189e77", "#c9619f", "#8a72d6", "#d64545")  # for each series of points
 
 
 class _Scale:
     """An axis of the ASCII plots, stretched over so many units of the picture."""
 
-    def __init__(self, span: Span, cells: int, spacing: int, name: str, are_dates: bool = False) -> None:
-        self.axis = axis_for(span, cells, spacing)
-        self.labels, self.name = self.axis.labels(shortened(printable(name), 48), are_dates)
+    def __init__(self, extent: Extent, cells: int, spacing: int) -> None:
+        self.axis, self.labels, self.name = labelled_axis(extent, cells, spacing)
 
     def between(self, start: float, end: float) -> None:
         margin = (end - start) * 0.03
@@ -37,42 +38,52 @@ class _Scale:
 
 
 def chart(block: Chart) -> str:
-    across = _Scale(block.x.span, COLUMNS, LONGEST_LABEL + 1, block.x.name, block.x.are_dates)
-    up = _Scale(block.y.span, 48, 7, block.y.name, block.y.are_dates)
-    left, right, top, bottom = 12 + LETTER * max([2, *map(len, up.labels.values())]), WIDTH - 16, 26, 256
+    across, up = _Scale(block.x, COLUMNS, LONGEST_LABEL + 1), _Scale(block.y, 48, 7)
+    left, right, top = 12 + max([2 * LETTER, *map(_length, up.labels.values())]), WIDTH - 16, 26
+    bottom = top + (30 + 26 * len(block.y.levels) if block.y.levels else 230)
     across.between(left, right)
-    up.between(bottom, top)
+    up.between(bottom - (8 if block.y.levels else 0), top)
 
     parts = [_text(0, 13, up.name), *_x_axis(across, left, right, top, bottom)]
     for value, label in up.labels.items():
         parts += [_rule(f"M{left:.1f} {up(value):.1f}H{right}"), _text(left - 6, up(value) + 4, label, "end")]
-    drawn, legend = _points(block.points[0], across, up), []
+    n = sum(len(series.x.ints) for series in block.points)
+    drawn = "".join(_points(series, n, colour, across, up) for series, colour in zip(block.points, COLOURS))
+    colours = {series.name: colour for series, colour in zip(block.points, COLOURS) if block.points[1:]}
+    legend = {name: f'<circle r="3.6" fill="{colour}"/>' for name, colour in colours.items()}
     for curve in block.curves:
-        band, line = _curve(curve, across, up)
+        colour = colours.get(curve.name, LINE)
+        band, line = _curve(curve, colour, across, up)
         # The inner picture clips a curve that leaves the frame. The line goes over a cloud, but under a few points.
         frame = f'x="{left:.0f}" y="{top}" width="{right - left:.0f}" height="{bottom - top}"'
         view = f"{left:.0f} {top} {right - left:.0f} {bottom - top}"
         clipped = f'<svg {frame} viewBox="{view}">{band}{line}</svg>'
-        drawn = drawn + clipped if len(block.points[0].x.ints) > 500 else clipped + drawn
-        legend.append((f'<path d="M-6 0h12" stroke="{LINE}" stroke-width="2"/>', curve.name))
+        drawn = drawn + clipped if n > 500 else clipped + drawn
+        legend.setdefault(curve.name, f'<path d="M-6 0h12" stroke="{LINE}" stroke-width="2"/>')
         if band:
-            legend.append((f'<path d="M-6 0h12" stroke="{LINE}" stroke-width="10" opacity=".2"/>', curve.reach_name))
+            legend.setdefault(
+                curve.reach_name, f'<path d="M-6 0h12" stroke="{colour}" stroke-width="10" opacity=".2"/>'
+            )
     parts.append(drawn)
-    if block.means:
-        cross = '<path d="M-5 0h10M0 -5v10" stroke="currentColor" stroke-width="1.8"/>'
-        parts.append(_at(across(block.means.x.at(0)), up(block.means.y.at(0)), cross))
-        legend.append((cross, block.means.name))
-    parts += _point_labels(
-        [(across(block.points[0].x.at(i)), up(block.points[0].y.at(i)), text) for i, text in block.labels]
-    )
+    if means := block.means:
+        legend[means.name] = '<path d="M-5 0h10M0 -5v10" stroke="currentColor" stroke-width="1.8"/>'
+        parts += [_at(x, y, legend[means.name]) for x, y in zip(across.places(means.x), up.places(means.y))]
+    first = block.points[0]
+    parts += _point_labels([(across(first.x.at(i)), up(first.y.at(i)), text) for i, text in block.labels])
 
     x, y = 8.0, bottom + 56
-    for symbol, name in legend:
-        if x + 12 + LETTER * len(name) > WIDTH:
+    for name, symbol in legend.items():
+        name = shortened(name, 30)
+        if x + 12 + _length(name) > WIDTH:
             x, y = 8, y + 18
         parts += [_at(x, y - 4, symbol), _text(x + 11, y, name)]
-        x += 26 + LETTER * len(name)
+        x += 26 + _length(name)
     return _picture(block.title, y + 8, parts)
+
+
+def _length(text: str) -> float:
+    """Return room enough for some text. Capitals, m and w are wider than a digit."""
+    return LETTER * (width(text) + sum(c.isupper() or c in "mw@%" for c in text) * 0.7)
 
 
 def _x_axis(across: _Scale, left: float, right: float, top: float, bottom: float) -> list[str]:
@@ -83,26 +94,25 @@ def _x_axis(across: _Scale, left: float, right: float, top: float, bottom: float
     return [*parts, _text(min((left + right) / 2, WIDTH - 3.2 * len(across.name)), bottom + 34, across.name, "middle")]
 
 
-def _points(series: Series, across: _Scale, up: _Scale) -> str:
-    n = len(series.x.ints)
+def _points(series: Series, n: int, colour: str, across: _Scale, up: _Scale) -> str:
     radius, opacity = (3.6, 0.85) if n <= 100 else (2.6, 0.65) if n <= 500 else (2, 0.45)
     places = zip(across.places(series.x), up.places(series.y))
     circles = "".join(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius}"/>' for x, y in places)
-    return f'<g fill="{POINTS}" fill-opacity="{opacity}">{circles}</g>'
+    return f'<g fill="{colour}" fill-opacity="{opacity}">{circles}</g>'
 
 
-def _curve(curve: Series, across: _Scale, up: _Scale) -> tuple[str, str]:
+def _curve(curve: Series, colour: str, across: _Scale, up: _Scale) -> tuple[str, str]:
     """Return the band and the line."""
     points = [(across(curve.x.at(i)), curve.y.at(i)) for i in range(len(curve.x.ints))]
 
     def outline(heights: Iterable[tuple[float, Fraction]]) -> str:
         return " ".join(f"{x:.1f},{up(y):.1f}" for x, y in heights)
 
-    line = f'<polyline points="{outline(points)}" fill="none" stroke="{LINE}" stroke-width="1.4"/>'
+    line = f'<polyline points="{outline(points)}" fill="none" stroke="{colour}" stroke-width="1.4"/>'
     if not curve.reach or max(curve.reach) == float("inf"):
         return "", line
     above, below = ([(x, y + sign * Fraction(reach)) for (x, y), reach in zip(points, curve.reach)] for sign in (1, -1))
-    return f'<polygon points="{outline(above + below[::-1])}" fill="{LINE}" opacity=".2"/>', line
+    return f'<polygon points="{outline(above + below[::-1])}" fill="{colour}" opacity=".2"/>', line
 
 
 def _point_labels(points: list[tuple[float, float, str]]) -> list[str]:

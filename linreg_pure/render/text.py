@@ -101,7 +101,7 @@ def wrapped(text: str, first: str = "", rest: str | None = None) -> str:
     for word in text.split(" "):
         word = printable(word.replace(GLUE, " "))
         if not fresh and width(line) + 1 + width(word) > WIDTH:
-            lines.append(line)
+            lines.append(line.rstrip())
             line, fresh = rest, True
         line += word if fresh else " " + word
         fresh = False

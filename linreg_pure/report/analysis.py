@@ -41,7 +41,7 @@ def _interval(name: str, low: float | None, high: float | None, format: Format) 
 def predictions(run: Run) -> list[Block]:
     target, level, format = run.plan.formula.target, percent(run.summary.level), run.table.columns[Y].format
     lines = []
-    for asked, _, p in run.answers:
+    for asked, _, p, _ in run.answers:
         on_its_scale = unbroken(f"{target.name} = {_value(p.value, format)}")
         if p.original and p.original.value is not None:
             name, (value, low, high) = target.columns[0], p.original

@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, Union
 
 from ..exact.scaled import Scaled, from_ratios
+from ..textbook.arithmetic import Number
 
 GLUE = "\ue000"  # stands for a space at which a line should not break
 
@@ -46,6 +47,7 @@ class Extent(NamedTuple):
     name: str
     span: Span
     are_dates: bool = False
+    levels: Sequence[str] = ()  # for a category, whose levels stand at 0, -2, -4, ...
 
 
 class Series(NamedTuple):
@@ -103,5 +105,5 @@ def extent(name: str, *columns: Scaled, are_dates: bool = False) -> Extent:
     return Extent(name, (min(ends), max(ends)), are_dates)
 
 
-def straight(name: str, xs: Sequence[Fraction | int], ys: Sequence[Fraction | int]) -> Series:
+def straight(name: str, xs: Sequence[Number], ys: Sequence[Number]) -> Series:
     return Series(name, from_ratios(xs), from_ratios(ys))

@@ -14,7 +14,7 @@ from .watch import advice_for
 
 def figures(run: Run) -> dict[str, Any]:
     filled, holdout, anova, found = run.filled, run.holdout, run.anova, run.diagnostics
-    cautions = [f"The prediction for {asked}: {p.note}." for asked, _, p in run.answers if p.note]
+    cautions = [f"The prediction for {asked}: {p.note}." for asked, _, p, _ in run.answers if p.note]
     cautions += [f"The reading for {asked}: {note}." for asked, _, note in run.inverses if note]
     target = run.plan.formula.target
     scale = [f"Estimates, errors and predictions are on the scale of {target.name}."] if target.arguments else []
@@ -54,12 +54,13 @@ def figures(run: Run) -> dict[str, Any]:
         and {"coefficients": dict(holdout.coefficients), **{part: s._asdict() for part, s in holdout.scores.items()}},
         "predictions": [
             {**dict(zip(p._fields[:5], p)), **({"original": p.original._asdict()} if p.original else {})}
-            for _, _, p in run.answers
+            for _, _, p, _ in run.answers
         ],
         "inverse": [reading.x._asdict() for reading in run.inverses],
         "anova": anova and {name: test._asdict() for name, test in anova.terms.items()},
         "lack_of_fit": anova and anova.lack_of_fit and anova.lack_of_fit._asdict(),
         "comparison": run.comparison and [model._asdict() for model in run.comparison.models],
+        "means": _means(run) if run.means else None,
         "diagnostics": found
         and {
             **found._asdict(),
@@ -69,6 +70,12 @@ def figures(run: Run) -> dict[str, Any]:
         },
         "notes": [*guess(run), *recipe, *run.notes.sentences(), *scale, *cautions],
     }
+
+
+def _means(run: Run) -> dict[str, Any]:
+    from . import means
+
+    return {name: means.figures(run, found) for name, found in run.means.items()}
 
 
 def estimate_columns(run: Run) -> dict[str, Any]:

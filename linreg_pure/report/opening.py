@@ -59,14 +59,14 @@ def _overall(run: Run) -> list[str]:
     return said
 
 
-def _log_of(expression: Expression) -> float:
+def log_of(expression: Expression) -> float:
     """Return the natural logarithms in one unit of an expression such as log10(x), or 0 if it is no such thing."""
     is_of_a_column = expression.operation in LOGARITHMS and expression.arguments[0].operation == "column"
     return LOGARITHMS[expression.operation] if is_of_a_column else 0.0
 
 
 def _error(target: Expression, size: Fraction | float) -> str:
-    logs = _log_of(target) * nearest_float(size)
+    logs = log_of(target) * nearest_float(size)
     if not 0 < logs < 20:
         return roughly(size)
     return f"{roughly(100 * math.expm1(logs))}%" if logs < 0.4 else f"a factor of {roughly(math.exp(logs))}"
@@ -93,7 +93,7 @@ def _effect(run: Run, predictor: str) -> str:
             return f"{levels[-1]} goes with " + _change(run, names[0], Fraction(1), f" than {levels[0]}")
         least, *_, most = sorted(levels, key=weights.__getitem__)
         return f"{most} goes with the most, {_amounts(run, weights[most] - weights[least])[0]} more than {least}"
-    if logs := _log_of(factor):
+    if logs := log_of(factor):
         return "10% more goes with " + _change(run, factor.name, Fraction(math.log(1.1) / logs))
     if factor.arguments:
         return f"the effect is through {factor.name}"
@@ -116,7 +116,7 @@ def _change(run: Run, term: str, step: Fraction, than: str = "") -> str:
 
 def _amounts(run: Run, *changes: Fraction) -> list[str]:
     """Return the sizes of some changes in the target: in percent, if it is a logarithm."""
-    logs = [_log_of(run.plan.formula.target) * nearest_float(change) for change in changes]
+    logs = [log_of(run.plan.formula.target) * nearest_float(change) for change in changes]
     if all(0 < abs(log) < 20 for log in logs):
         return [f"{roughly(abs(100 * math.expm1(log)))}%" for log in logs]
     return [roughly(abs(change)) for change in changes]

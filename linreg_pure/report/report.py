@@ -7,7 +7,7 @@ from ..pipeline import Run
 from ..prepare.clean import has_gaps
 from ..stats.covariance import CLUSTERED, ROBUST
 from .blocks import Block, Heading, Paragraph, items, sentence
-from .charts import fitted_curve
+from .charts import pictures
 from .estimates import digits_to_use, equation, estimates
 from .opening import opening
 from .phrases import LIST_LIMIT
@@ -27,8 +27,12 @@ def report(run: Run) -> list[Block]:
         from .analysis import sections
 
         blocks += sections(run)
+    for name, means in run.means.items():
+        from .means import section
+
+        blocks += section(run, name, means)
     if charts:
-        blocks += fitted_curve(run)
+        blocks += pictures(run)
     blocks += _data(run) + recipe(run, charts)
     if run.diagnostics:
         from .diagnostics import diagnostics

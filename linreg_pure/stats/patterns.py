@@ -139,7 +139,7 @@ def _gain_without(row: Residuals) -> float:
     """Return the share of the SSE that would go with one row: r^2 / (1 - h)."""
     X, _, row_weights = row.sample
     row_weight = row_weights.at(0) if row_weights else 1
-    rest = 1 - row_weight * row.fit.inverse.quadratic(X.row(0))
+    rest = 1 - row_weight * row.fit.inverse.of_rows({"x": X.row(0)}).entry("x", "x")
     return min(float(row_weight * row.errors.at(0) ** 2 / rest / row.fit.sse), 1.0) if rest > 1e-18 else 0.0
 
 

@@ -150,7 +150,8 @@ BROWSER = shutil.which("chromium") or shutil.which("chromium-browser") or shutil
 
 @pytest.mark.skipif(not BROWSER, reason="needs Chromium")
 def test_in_a_browser_the_page_fits_a_phone_and_no_label_is_cut_off(tmp_path):
-    analyze(DATA / "penguins.csv", target="body_mass_g", output=tmp_path / "r.html", **EVERYTHING)
+    text = (DATA / "penguins.csv").read_text().replace("Adelie", "WIDE MAMMOTH NAME")
+    run(text, target="body_mass_g", means="species", output=tmp_path / "r.html", **EVERYTHING)
     (tmp_path / "phone.html").write_text("""<iframe src="r.html" width="360" onload="
         const page = this.contentDocument, box = node => node.getBoundingClientRect();
         const cut = [...page.querySelectorAll('figure text')].filter(text => {
@@ -164,4 +165,11 @@ def test_in_a_browser_the_page_fits_a_phone_and_no_label_is_cut_off(tmp_path):
     flags += " --no-sandbox" * (hasattr(os, "geteuid") and os.geteuid() == 0)
     arguments = [BROWSER, *flags.split(), f"--user-data-dir={tmp_path / 'profile'}", (tmp_path / "phone.html").as_uri()]
     dom = subprocess.run(arguments, capture_output=True, text=True, timeout=120).stdout
-    assert json.loads(re.search("<title>(.*?)</title>", dom)[1]) == [True, 4, 0]
+    assert json.loads(re.search("<title>(.*?)</title>", dom)[1]) == [True, 5, 0]
+
+
+def test_a_screen_reader_and_a_keyboard_can_use_the_page(tmp_path):
+    analyze(DATA / "flats.csv", output=tmp_path / "r.html", **EVERYTHING)
+    page = (tmp_path / "r.html").read_text(encoding="utf-8")
+    assert page.count("<main>") == 1 and '"col"></th>' not in page
+    assert page.count('class="scroll" tabindex="0"') == page.count("<table") > 0

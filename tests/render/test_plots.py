@@ -61,3 +61,29 @@ def test_scatter_draws_a_line_and_a_second_series():
     rows = {line.split()[0]: line for line in text.splitlines()}
     under = text.splitlines()[-3]
     assert under[rows["30"].index("x")] == "2" and abs(rows["20"].index(".") - under.index("2")) <= 2
+
+
+def picture(result, title):
+    return str(result).split(f"\n{title}\n")[1].split("\n\n")[0].splitlines()
+
+
+def test_each_group_has_its_own_mark_and_line():
+    rows = [(x, g, y + x % 3) for x in (0, 20, 40) for g, y in (("low", 0), ("top", 100))]
+    *lines, legend = picture(run(csv_text("x,g,y", rows)), "y against x, by g")
+    top, bottom = ("".join(line[8:] for line in half) for half in (lines[1:8], lines[8:-3]))
+    assert (set(top) - {" "}, set(bottom) - {" "}, legend) == (set("x-"), set("o."), "  o . low   x - top")
+
+
+def test_a_groups_mean_stands_under_its_points_and_within_its_interval():
+    lines = picture(run("g,y\na,10\na,12\na,14\nb,36\nb,38\nb,40\n"), "y by g")
+    for name in "ab":
+        i = next(i for i, line in enumerate(lines) if line.split()[0] == name)
+        assert lines[i][lines[i + 1].index("M")] == "o" and "-M-" in lines[i + 1]
+
+
+def test_a_series_with_a_season_runs_on_to_its_forecast():
+    rows = [(f"{2020 + i // 12}-{i % 12 + 1}-01", i + 9 * (i % 12 == 6) + i % 5) for i in range(36)]
+    result = run(csv_text("d,y", rows), formula="y ~ d + month(d)", predict="2025-07-01")
+    lines = picture(result, "y against d")
+    [place] = [line.index("x") for line in lines[:-1] if "x" in line]
+    assert place > lines[-3].index("2025") and "x prediction" in lines[-1]
