@@ -130,13 +130,16 @@ class Bench:
     def options(self):
         ours, model = self.ours(self.table(100_000)), self.scratch / "model.json"
         self.measure([*ours, "--save", model])
-        commands = {option: [*ours, option] for option in ("--explain", "--anova", "--diagnostics", "--robust")}
+        commands = {
+            option: [*ours, option] for option in ("--describe", "--explain", "--anova", "--diagnostics", "--robust")
+        }
         values = {"--degree": 2, "--compare": "y ~ x1 + x2", "--model": model}
         values |= {"--output": self.scratch / "report.html", "--residuals": self.scratch / "residuals.csv"}
         commands |= {option: [*ours, option, value] for option, value in values.items()}
         self.race("100,000 rows, options", {"plain": ours} | commands, 5)
         grouped = self.ours(self.table(100_000, "categories"), "--categorical", "x3")
-        self.race("100,000 rows in 20 clusters", {"plain": grouped, "--cluster": [*grouped, "--cluster", "x3"]})
+        commands = {option: [*grouped, option, "x3"] for option in ("--cluster", "--means")}
+        self.race("100,000 rows in 20 groups", {"plain": grouped} | commands, 5)
 
     def limits(self):
         rng = random.Random(0)
