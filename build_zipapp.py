@@ -18,14 +18,13 @@ def build(target: str) -> None:
     package = Path(__file__).resolve().parent / "linreg_pure"
     with tempfile.TemporaryDirectory() as folder:
         shutil.copytree(package, Path(folder, package.name), ignore=shutil.ignore_patterns("__pycache__"))
-        shutil.copy(package / "__main__.py", folder)
         # A zip's source never changes, so it need not be checked. Without columns for tracebacks, bytecode is smaller.
         compiler = [sys.executable, "-X", "no_debug_ranges", "-m", "compileall", "-q", "-b", "-s", folder]
         compiler += ["-f", "--invalidation-mode", "unchecked-hash", "-x", SELDOM_USED]
         public = [str(Path(folder, package.name, name)) for name in ("__init__.py", "api", "textbook")]
         subprocess.run([*compiler, "-o", "2", folder], check=True)
         subprocess.run([*compiler, *public], check=True)  # again, with the docstrings that help() shows
-        zipapp.create_archive(folder, target, interpreter="/usr/bin/env python3", compressed=True)
+        zipapp.create_archive(folder, target, "/usr/bin/env python3", "linreg_pure.cli.command:run", compressed=True)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Sequence
 
 from .textbook.errors import RegressionError as RegressionError
@@ -59,14 +60,14 @@ def listing(items: Sequence[object], limit: int | None = 8) -> str:
 
 
 def shell_word(text: str) -> str:
-    """Return text as it is typed after an option.
+    """Return text as it is typed after an option. Double quotes are the only ones that every shell knows.
 
-    >>> print(shell_word("age"), shell_word("floor area"))
-    age "floor area"
+    >>> print(shell_word("age"), shell_word("floor area"), shell_word(","))
+    age "floor area" ","
     """
-    if text and all(c.isalnum() or c in "_.,=/-" for c in text):
+    if all(c.isalnum() or c in "_.,=/-" for c in text) and "" not in text.split(","):
         return text
-    if set(text) & set('"$`\\') or "!" in text.replace("!=", ""):  # these act even between double quotes
+    if re.search(r"[\"`\\]|!(?!=)|\$(?![ ')]|$)", text):  # these act even between double quotes, except in cmd.exe
         return "'" + printable(text).replace("'", "'\\''") + "'"
     return f'"{printable(text)}"'
 

@@ -1,4 +1,4 @@
-"""Write a file whole or not at all."""
+"""Write a file whole or not at all, and say why one cannot be read or written."""
 
 from __future__ import annotations
 
@@ -11,6 +11,13 @@ from typing import Union
 from .errors import RegressionError, printable
 
 Path = Union[str, "os.PathLike[str]"]
+
+
+def cannot_read(path: Path, error: OSError) -> RegressionError:
+    reason = error.strerror or str(error)
+    if isinstance(error, FileNotFoundError):
+        reason = f"there is no such file in the folder {os.path.dirname(os.path.abspath(path))}"
+    return RegressionError(printable(f"Cannot read {path}: {reason}."))
 
 
 def cannot_write(path: Path, reason: str) -> RegressionError:

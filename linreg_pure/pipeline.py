@@ -33,7 +33,7 @@ from .stats.tests import Anova, anova
 if TYPE_CHECKING:
     from .model.means import Means
     from .model.model import Model
-    from .model.requests import Answer, Inverse
+    from .model.requests import Answer, Answers
     from .stats.comparison import Comparison
     from .stats.describe import Description
     from .stats.diagnostics import Diagnostics
@@ -63,9 +63,12 @@ class Run(NamedTuple):
     anova: Anova | None = None
     comparison: Comparison | None = None
     diagnostics: Diagnostics | None = None
-    answers: tuple[Answer, ...] = ()
-    inverses: tuple[Inverse, ...] = ()
+    answers: Answers | None = None
     means: Mapping[str, Means] = {}
+
+    @property
+    def predictions(self) -> list[Answer]:
+        return self.answers.forwards if self.answers else []
 
 
 def look(source: Source, options: Options, digest: Any = None) -> Description:
@@ -137,13 +140,9 @@ def _on_request(done: Run, wanted: Table, options: Options) -> Run:
 
         done = done._replace(diagnostics=diagnose(done.residuals, done.table, plan.formula))
     if options.predict or options.inverse:
-        from .model.requests import answer, read_backwards
+        from .model.requests import answer_all
 
-        model = model_of(done)
-        done = done._replace(
-            answers=tuple(answer(model, request) for request in options.predict),
-            inverses=tuple(read_backwards(model, request) for request in options.inverse),
-        )
+        done = done._replace(answers=answer_all(model_of(done), options.predict, options.inverse))
     if options.choices.means:
         from .model.means import Means, category_named
 

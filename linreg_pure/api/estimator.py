@@ -9,7 +9,7 @@ from typing import Any
 from ..errors import RegressionError, check_size, count, listing, quote
 from ..exact.design import INTERCEPT, Design, block_of, block_of_ones
 from ..exact.fit import solve
-from ..exact.given import rows_of, same_length, vector
+from ..exact.given import named_columns, rows_of, same_length, vector
 from ..exact.rounding import to_float
 from ..exact.scaled import Scaled
 from ..exact.sums import Sample, Y
@@ -124,9 +124,10 @@ class LinearRegression:
 
 def _columns(X: Any) -> dict[str, Scaled]:
     if hasattr(X, "columns"):
-        if not len(X.columns) == len(set(map(str, X.columns)) - {Y, INTERCEPT}) > 0:
+        columns = named_columns(X)
+        if not len(columns) == len({str(name) for name, _ in columns} - {Y, INTERCEPT}) > 0:
             raise RegressionError("X must have columns, each with a name of its own.")
-        return {str(name): vector(X[name], f"X[{name!r}]") for name in X.columns}
+        return {str(name): vector(column, f"X[{name!r}]") for name, column in columns}
     rows = rows_of(X, "X")
     check_size(len(rows[0]))
     return {f"x{j + 1}": vector([row[j] for row in rows], f"X[:, {j}]") for j in range(len(rows[0]))}

@@ -18,6 +18,19 @@ FROM_PYTHON = "data from Python"
 class Input(NamedTuple):
     name: str
     stat: os.stat_result | None
+    path: str = ""
+
+    def is_at(self, path: Path) -> bool:
+        """Some network drives give every file the number 0. There the name must tell, or else the size and the time."""
+        other = os.stat(path) if os.path.exists(path) else None
+        if not (self.stat and other and os.path.samestat(self.stat, other)):
+            return False
+        is_twin = (self.stat.st_size, self.stat.st_mtime_ns) == (other.st_size, other.st_mtime_ns)
+        return bool(other.st_ino) or is_twin or self.path == _full_name(path)
+
+
+def _full_name(path: Path) -> str:
+    return os.path.normcase(os.path.realpath(path))
 
 
 def input_of(source: Source) -> Input:
@@ -30,7 +43,7 @@ def input_of(source: Source) -> Input:
         stat = None
     if not isinstance(name, str):
         return Input(FROM_PYTHON, stat)
-    return Input("standard input" if name == "-" else os.path.basename(name), stat)
+    return Input("standard input" if name == "-" else os.path.basename(name), stat, _full_name(name))
 
 
 def new_digest(source: Source) -> Any:
@@ -51,7 +64,7 @@ def check_destination(path: Path, option: str, endings: Collection[str], data: I
     if endings and ending_of(path) not in endings:
         raise UsageError(f"{option} takes a name that ends in {listing(list(endings))}, not {quote(str(path))}.")
     check_writable(path)
-    if data.stat and os.path.exists(path) and os.path.samestat(data.stat, os.stat(path)):
+    if data.is_at(path):
         raise UsageError(f"{option} names the data file itself. Choose another name.")
     if option == "--save":
         check_replaceable(path)
@@ -66,5 +79,5 @@ def check_destinations(options: Options, data: Input) -> None:
     for path, option, endings in [(options.save, "--save", ()), (options.residuals, "--residuals", [".csv"]), *wanted]:
         if path is not None:
             check_destination(path, option, endings, data)
-            if (other := taken.setdefault(os.path.normcase(os.path.realpath(path)), option)) != option:
+            if (other := taken.setdefault(_full_name(path), option)) != option:
                 raise UsageError(f"{other} and {option} both name {quote(path)}. Give each its own file.")

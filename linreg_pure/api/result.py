@@ -117,10 +117,9 @@ class Document:
         return explain(self._run)
 
     def _write_csv(self, path: Path, columns: dict[str, Any]) -> None:
-        """Where a comma is the decimal mark, a spreadsheet expects it, and semicolons between the cells."""
         from ..render.spreadsheet import table
 
-        write_whole(path, table(columns, ";", ",") if self._run.table.dialect[1] == "," else table(columns, ",", "."))
+        write_whole(path, table(columns, *self._run.table.dialect))
 
     def _record(self) -> list[Block]:
         """Return what an auditor needs to repeat the run."""

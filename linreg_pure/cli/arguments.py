@@ -28,7 +28,7 @@ cleaning   --missing auto|mean|drop          --duplicates auto|drop|keep
 checking   --split 60/20/20        --seed N  --no-shuffle
            --diagnostics   --residuals FILE.csv
 predicting --predict 7     or --predict area=80,zone=north   --inverse Y
-           --save MODEL.json                 --model MODEL.json
+           --save MODEL.json   --model MODEL.json, with FILE or with --predict
 output     --explain       --json            --no-plot       --version
            --output FILE.html|.md|.csv|.json|.txt
 reading    --delimiter C   --decimal .|,     --encoding NAME --lines A-B
@@ -56,7 +56,7 @@ def parse(arguments: Sequence[str]) -> dict[str, Any]:
     actions = {name: "store_true" if check is switch else "store" for name, check in SINGLE.items()}
     actions.update(dict.fromkeys(REPEATABLE, "append"), json="store_true", model="store")
     parser = _Parser(argument_default=argparse.SUPPRESS, allow_abbrev=False, formatter_class=_Formatter)
-    parser.add_argument("file", metavar="FILE")
+    parser.add_argument("file", metavar="FILE", nargs="?")
     parser.add_argument("--version", action="version", version=f"linreg_pure {__version__}")
     for name in TWO_WAY:
         parser.add_argument(flag(f"no_{name}"), dest=name, action="store_false")

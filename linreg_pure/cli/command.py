@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import errno
 import gc
 import io
@@ -19,6 +20,7 @@ from ..errors import RegressionError, UsageError
 from ..options import checked_options
 
 QUIET_SECONDS = 2
+EXAMPLE = "python -m linreg_pure data.csv --target price    (--help lists the options)"
 
 
 def _parse(arguments: Sequence[str]) -> dict[str, Any]:
@@ -31,15 +33,17 @@ def _parse(arguments: Sequence[str]) -> dict[str, Any]:
 
 def respond(given: dict[str, Any]) -> Iterator[str]:
     """Do the job, and yield what is to be printed."""
-    file, as_json, model = given.pop("file"), given.pop("json", False), given.pop("model", None)
+    file, as_json, model = given.pop("file", None), given.pop("json", False), given.pop("model", None)
+    if file is None and model is None:
+        raise UsageError(f"Give a FILE, as in:\n  {EXAMPLE}")
     is_terminal = _is_terminal(sys.stdout)
     if isinstance(sys.stdout, io.TextIOWrapper):
         as_data: dict[str, Any] = {"encoding": "utf-8", "newline": ""}  # rows must come out as they went in
-        sys.stdout.reconfigure(errors="backslashreplace", **(as_data if model is not None and not is_terminal else {}))
+        sys.stdout.reconfigure(errors="backslashreplace", **(as_data if model and file and not is_terminal else {}))
     if model is not None:
-        from .scoring import score_file
+        from .scoring import use_model
 
-        yield from score_file(file, model, given, as_json, is_terminal, say=lambda line: _say(line + "\n"))
+        yield from use_model(file, model, given, as_json, is_terminal, say=lambda line: _say(line + "\n"))
     else:
         options = checked_options(given)
         result = carry_out(file, options, new_digest(file) if options.output else None)
@@ -122,9 +126,8 @@ def main(arguments: Sequence[str]) -> int:
 
 
 def run() -> NoReturn:
-    if is_cpython := hasattr(gc, "freeze"):
-        gc.disable()
-    status = main(sys.argv[1:])
-    if is_cpython:
-        gc.freeze()  # spares Python a last search for cycles on its way out
+    with running.collector_paused:
+        status = main(sys.argv[1:])
+    if hasattr(gc, "freeze"):
+        atexit.register(gc.freeze)  # spares Python a last search for cycles on its way out
     sys.exit(status)

@@ -1,4 +1,4 @@
-"""The command with --model: it fits nothing, and adds predictions to new rows."""
+"""The command with --model: it fits nothing, and predicts new rows or single values."""
 
 from __future__ import annotations
 
@@ -7,29 +7,40 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..api.paths import check_destination, ending_of, input_of
-from ..errors import count, printable
+from ..errors import UsageError, count, printable
 from ..exact.rounding import figure
 from ..files import write_whole
+from ..model.requests import answer_all
 from ..model.saved import load
 from ..model.scoring import Scored, score
 from ..options import checked_options, refuse_others
 from ..render.spreadsheet import scored_rows
+from ..render.text import render
+from ..report.answers import answer_figures, predictions
 from ..report.phrases import share
 
 ENDINGS = (".csv", ".tsv", ".txt", ".json")
 
 
-def score_file(
-    file: str, path: str, given: dict[str, Any], as_json: bool, for_terminal: bool, say: Callable[[str], None]
+def use_model(
+    file: str | None, path: str, given: dict[str, Any], as_json: bool, for_terminal: bool, say: Callable[[str], None]
 ) -> Iterator[str]:
     """Yield what is to be printed, and then say how it went. Nothing is yielded until every row has its answer."""
-    refuse_others(given, "--model", ["level"])
+    if (file is None) != ("predict" in given or "inverse" in given) or (file is None and "output" in given):
+        raise UsageError("--model takes a FILE of new rows or, with no FILE and no --output, --predict or --inverse.")
+    refuse_others(given, "--model", ["level", "predict", "inverse"])
     options = checked_options(given)
     for output in options.output:
         check_destination(output, "With --model, --output", ENDINGS, input_of(file))
     model = load(path)
-    scored = score(model._replace(level=options.level) if "level" in given else model, file, options.reading)
+    model = model._replace(level=options.level) if "level" in given else model
+    if file is None:
+        answers = answer_all(model, options.predict, options.inverse)
+        yield json.dumps(answer_figures(answers), indent=2) if as_json else render(predictions(answers))
+        yield "\n"
+        return
 
+    scored = score(model, file, options.reading)
     figures = json.dumps(scored.figures, indent=2, allow_nan=False) + "\n"
     for output in options.output:
         write_whole(output, [figures] if ending_of(output) == ".json" else scored_rows(scored, for_terminal=False))

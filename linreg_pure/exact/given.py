@@ -22,7 +22,9 @@ def as_list(values: Any, name: str) -> Sequence[Any]:
     if isinstance(values, (list, tuple)):
         return values
     if hasattr(values, "columns"):
-        values = values.to_numpy()
+        return list(zip(*(as_list(column, name) for _, column in named_columns(values))))
+    if hasattr(values, "to_pylist"):  # a column of pyarrow's
+        values = values.to_pylist()
     elif hasattr(values, "toarray"):  # a sparse matrix
         values = values.toarray()
     dtype = str(getattr(values, "dtype", "")).lower()
@@ -30,11 +32,22 @@ def as_list(values: Any, name: str) -> Sequence[Any]:
         values = (values.to_numpy() if hasattr(values, "to_numpy") else values).astype(str).astype(float)
     elif dtype == "datetime64[ns]":  # which NumPy would hand over as a count of nanoseconds
         values = values.astype("datetime64[us]")
-    if hasattr(values, "tolist"):
+    if hasattr(values, "tolist") and not dtype.startswith("timedelta"):  # for the same reason
         values = values.tolist()
     if isinstance(values, (str, bytes, Mapping)) or not isinstance(values, Iterable):
         raise RegressionError(f"{name} must be a list or another iterable, not {type(values).__name__}.")
     return list(values)
+
+
+def named_columns(frame: Any) -> list[tuple[Any, Any]]:
+    """Return the names and the columns of a dict, or of a table from pandas, polars or pyarrow."""
+    if hasattr(frame, "column_names"):
+        return list(zip(frame.column_names, frame.columns))
+    return list(frame.items()) if hasattr(frame, "items") else [(name, frame[name]) for name in frame.columns]
+
+
+def is_duration(kind: type) -> bool:
+    return kind.__name__.lower().startswith("timedelta")
 
 
 def as_column(values: Any, name: str) -> Sequence[Any]:
@@ -51,6 +64,8 @@ def exact_number(value: Any, name: str) -> Fraction:
     >>> exact_number(0.1, "x")
     Fraction(1, 10)
     """
+    if is_duration(type(value)):
+        raise RegressionError(f"{name} is a duration. Divide it by its unit, or use analyze(), which counts seconds.")
     if hasattr(value, "tolist"):
         value = value.tolist()
     if not isinstance(value, (numbers.Real, Decimal)):

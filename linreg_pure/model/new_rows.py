@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ..errors import RegressionError, listing, quote
+from ..errors import RegressionError, listing, quote, shell_word
 from ..exact.design import Design
 from ..exact.rounding import nearest_float
 from ..prepare.encode import encode, fill_gaps
@@ -115,7 +115,7 @@ def _refuse_strays(column: Column, remarks: Remarks) -> None:
         ):
             advice = "; it could have decimals or thousands, and --decimal says which"
         elif format.kind == NUMBER and format._replace(decimal=other).numeral(cell):
-            advice = f"; if that is how the new numbers are written, add --decimal {other}"
+            advice = f"; if that is how the new numbers are written, add --decimal {shell_word(other)}"
         remarks.refuse([row], f"cannot read {quote(cell)} in {quote(column.name)}{advice}")
 
 

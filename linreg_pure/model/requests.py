@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -39,6 +39,16 @@ class Inverse(NamedTuple):
     asked: str
     x: Interval
     note: str
+
+
+class Answers(NamedTuple):
+    model: Model
+    forwards: list[Answer]
+    backwards: list[Inverse]
+
+
+def answer_all(model: Model, predict: Sequence[Any], inverse: Sequence[Any]) -> Answers:
+    return Answers(model, [answer(model, x) for x in predict], [read_backwards(model, y) for y in inverse])
 
 
 def as_record(model: Model, row: Any) -> Mapping[str, Any]:

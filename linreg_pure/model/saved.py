@@ -13,7 +13,7 @@ from ..errors import MAX_POWER, RegressionError, check_size, printable
 from ..exact.design import INTERCEPT
 from ..exact.rounding import read_decimal, written
 from ..exact.symmetric import from_decimals
-from ..files import Path, cannot_write, write_whole
+from ..files import Path, cannot_read, cannot_write, write_whole
 from ..prepare.encode import Encoding
 from ..prepare.terms import OPERATIONS, TALLEST, Expression, Formula, column, power
 from ..reading.cells import Numeral, read_number
@@ -74,7 +74,7 @@ def load(path: Path) -> Model:
             data = upgrade(data)
         return _checked(_from_json(data))
     except OSError as error:
-        raise RegressionError(f"Cannot read {name}: {error.strerror or error}.") from None
+        raise cannot_read(path, error) from None
     except RegressionError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError):

@@ -134,9 +134,8 @@ def _column_of(expression: Expression, table: Table) -> Column:
 def require_defined(expression: Expression, undefined: Sequence[int], table: Table) -> None:
     if not undefined:
         return
-    row, name = undefined[0], expression.columns[-1]
+    row, name = undefined[0], terms.column(expression.columns[-1]).quoted().name
     values = ", ".join(f"{name} is {table.columns[name].shown(row)}" for name in expression.columns)
-    name = name if name.isidentifier() else f"`{name}`"
     *others, last = expression.arguments
     is_simple = last.operation == "column" and not any(other.columns for other in others)  # as log(x) and 1/x are
     test = DEFINED_IF.get(expression.operation) if is_simple else None

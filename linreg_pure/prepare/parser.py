@@ -16,7 +16,7 @@ QUOTES = "`\"'"
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 NAME = r"""[^\s~+\-:*^(),/=|`"']+"""  # a column's name may hold & < > ! or %, which otherwise end a word
 WORD = r"""[^\s~+\-:*^(),/=|`"'&<>!%]+"""
-TOKEN = rf"""`[^`]*`|"[^"]*"|'[^']*'|{NUMBER}(?![\w.])|{WORD}|\*\*|[<>=!]=|&&|\|\||%\w*%|\S"""
+TOKEN = rf"""`[^`]*`|"[^"]*"|'(?:[^']|'')*'|{NUMBER}(?![\w.])|{WORD}|\*\*|[<>=!]=|&&|\|\||%\w*%|\S"""
 SPELLINGS = {"**": "^", "&&": "&", "and": "&", "||": "|", "or": "|", "not": "!", "=": "=="}
 DEEPEST = 40  # levels of brackets
 
@@ -29,7 +29,7 @@ INSTEAD = {
     "pow|power": "I(x^2)",
     "scale|center|standardize": "I((x - 3) / 2), with the mean and the standard deviation as numbers",
     "bs|ns|cr|s": "poly(x, 3)",
-    "relevel|Treatment": 'C(x, "level")',
+    "relevel|Treatment": "C(x, 'level')",
     "offset": "I(y - x) on the left of the ~",
     "as.numeric|as.integer|as.Date|Q": "the column's name alone",
     "ifelse|cut": "I(x > 3), which is a category",
@@ -77,7 +77,7 @@ class Parser:
             numbers = (i for i in range(start, self.at) if matching(self.tokens[i][0], self.names))
             self.at = first = next(numbers, start)
             if not matching(self.next, self.names):
-                self.fail("Expected a column here. Put `backquotes` around unusual names.")
+                self.fail("Expected a column here. Put 'single quotes' around unusual names.")
             self.tokens[first], self.at = (f"`{self.next}`", self.tokens[first][1]), start
             tree = self.either()
         while tree.operation == "()":
@@ -139,7 +139,8 @@ class Parser:
 
     def _is_label(self) -> bool:
         before, after = self.tokens[self.at - 1][0], self.tokens[self.at + 1][0]
-        return before in COMPARISONS or (after in COMPARISONS and not matching(self.next[1:-1], self.names))
+        is_a_column = matching(self.next[1:-1].replace("''", "'"), self.names)
+        return before in COMPARISONS or (after in COMPARISONS and not is_a_column)
 
     def column(self) -> Expression:
         word = self.word("a column")
@@ -147,7 +148,7 @@ class Parser:
         if name is None:
             advice = " Put 'quotes' around a label." if self.tokens[self.at - 2][0] in COMPARISONS else ""
             if any(word in name and not name.isidentifier() for name in self.names):
-                advice = " Put `backquotes` around unusual names."
+                advice = " Put 'single quotes' around unusual names."
             self.fail(f"There is no column {quote(word)}. {suggestion(word, self.names)}{advice}", back=1)
         return column(name)
 
@@ -157,7 +158,7 @@ class Parser:
         spelling = f"{bare.lower()}(x)" if bare.lower() in FUNCTIONS else spelling
         known = f"The functions are {', '.join(FUNCTIONS[:-1])} and, in a formula, I, C and poly."
         if any(name.startswith((self.next + "(", self.next + " (")) for name in self.names):
-            known = "Put `backquotes` around unusual names."
+            known = "Put 'single quotes' around unusual names."
         self.fail(f"{quote(self.next)} is not supported. " + (f"Write {spelling}." if spelling else known))
 
     def chain(self, part: Callable[[], Expression], *operations: str) -> Expression:
@@ -193,7 +194,7 @@ class Parser:
         if not word or (word[0] not in QUOTES and not re.fullmatch(WORD, word) and not matching(word, self.names)):
             self.fail(f"Expected {wanted} here.")
         self.at += 1
-        return word[1:-1] if word[0] in QUOTES else word
+        return word[1:-1].replace(2 * word[0], word[0]) if word[0] in QUOTES else word
 
     @property
     def next(self) -> str:
@@ -220,7 +221,7 @@ class Parser:
         if self.next in ("%in%", "in"):
             self.unsupported()
         if self.next:
-            self.fail(f"Expected {wanted} but found {quote(self.next)}. Put `backquotes` around unusual names.")
+            self.fail(f"Expected {wanted} but found {quote(self.next)}. Put 'single quotes' around unusual names.")
 
     def fail(self, message: str, back: int = 0) -> NoReturn:
         place = self.tokens[self.at - back][1]

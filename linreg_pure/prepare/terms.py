@@ -97,7 +97,7 @@ def column(name: str) -> Expression:
 
 def in_quotes(text: str) -> str:
     """Single quotes are the ones that every shell leaves alone between double quotes."""
-    return f"`{text}`" if "'" in text else f"'{text}'"
+    return "'" + text.replace("'", "''") + "'"
 
 
 def power(base: Expression, exponent: int) -> Expression:

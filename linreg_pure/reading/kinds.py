@@ -56,6 +56,8 @@ def _of_values(name: str, cells: Values, given: Format, places: Places) -> Colum
     if cells.kind != NUMBER:
         return _as_labels(name, cells, given, cells.kind)
     column = _with_problems(read_column(name, cells, given._replace(kind=NUMBER)), places)
+    if cells.are_durations:
+        column = column.noting("Counted durations in seconds", [name])
     return column._replace(format=column.format._replace(decimal="" if column.unit == 1 else "."))
 
 

@@ -30,6 +30,7 @@ class Values(NamedTuple):
     kind: str
     levels: Sequence[str] = ()  # in their order, if the column says that it is a category
     are_plain: bool = False  # ints and floats alone, none of them a gap or beyond a float's range
+    are_durations: bool = False  # which are given as seconds
 
     def cells(self) -> Iterator[str]:
         return map(as_cell, self.items)
@@ -70,7 +71,7 @@ class Places(NamedTuple):
 class Sheet:
     def __init__(self, header: Row, separator: str = ",", place: str = "line", has_header: bool = True) -> None:
         self.header, self.separator, self.has_header = header, separator, has_header
-        self.names = _distinct(tidy(cell) or f"column{j}" for j, cell in enumerate(header, 1))
+        self.names = distinct(tidy(cell) or f"column{j}" for j, cell in enumerate(header, 1))
         self.columns: list[Any] = [Text() for _ in header]
         self.lines = array("q")
         self.places = Places(place, self.lines)
@@ -102,10 +103,10 @@ class Sheet:
             del self.lines[row]
 
 
-def _distinct(names: Iterable[str]) -> list[str]:
+def distinct(names: Iterable[str]) -> list[str]:
     """Return the names with a number after each that comes again.
 
-    >>> _distinct(["a", "b", "a"])
+    >>> distinct(["a", "b", "a"])
     ['a', 'b', 'a (2)']
     """
     times: dict[str, int] = {}

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from typing import Any, BinaryIO, NamedTuple
 
 from ..errors import RegressionError, UsageError, printable, quote
+from ..files import cannot_read
 from ..notes import Notes
 from .cells import tidy
 from .codes import without_gap_codes
@@ -97,7 +98,7 @@ def load_sheet(source: Source, options: Reading, purpose: Purpose, digest: Any =
         sheet.has_byte_order_mark = has_mark or "utf-8" not in codecs.lookup(options.encoding).name
         return sheet
     except OSError as error:
-        raise RegressionError(f"Cannot read {printable(str(source))}: {error.strerror or error}.") from None
+        raise cannot_read(source, error) from None
     except UnicodeError as error:
         start = getattr(error, "object", b"")[:4096]
         if b"\0\0" in start or start.startswith((b"PK\3\4", b"\x1f\x8b", b"%PDF", b"BZh")):

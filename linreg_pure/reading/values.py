@@ -4,29 +4,25 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from numbers import Real
 from operator import itemgetter
 from typing import Any
 
 from ..errors import RegressionError, count, quote
-from ..exact.given import as_list
+from ..exact.given import as_list, is_duration, named_columns
 from .cells import is_gap_among_numbers
 from .formats import DATE, LABEL, NUMBER
-from .sheet import Cells, Sheet, Values, as_cell, text_of
+from .sheet import Cells, Sheet, Values, as_cell, distinct, text_of
 
 
 def sheet_of_values(data: Any) -> Sheet:
     """Take a data frame, a dict of columns, or rows that know their names."""
     if hasattr(data, "collect") and hasattr(data, "lazy"):
         raise RegressionError("The data is a lazy frame. Call its collect() first.")
-    if hasattr(data, "items") and (hasattr(data, "columns") or isinstance(data, Mapping)):
-        columns = list(data.items())
-    elif hasattr(data, "columns"):
-        columns = [(name, data[name]) for name in data.columns]
-    else:
-        columns = _columns_of_rows(as_list(data, "The data"))
+    is_by_column = hasattr(data, "columns") or isinstance(data, Mapping)
+    columns = named_columns(data) if is_by_column else _columns_of_rows(as_list(data, "The data"))
     if not columns:
         raise RegressionError("The data is empty.")
 
@@ -45,10 +41,18 @@ def as_mapping(row: Any) -> Mapping[Any, Any] | None:
     """Return a dict, a named tuple or a database's row as a mapping, and anything else as None."""
     if isinstance(row, Mapping):
         return row
-    return dict(zip(row._fields, row)) if hasattr(row, "_fields") else dict(row) if hasattr(row, "keys") else None
+    return dict(zip(distinct(names), row)) if (names := _names_of(row)) else None
+
+
+def _names_of(row: Any) -> list[str]:
+    """A database's row may have two equal names, so its values must be taken by their places."""
+    return list(map(str, row.keys() if hasattr(row, "keys") else getattr(row, "_fields", ())))
 
 
 def _columns_of_rows(rows: Sequence[Any]) -> list[tuple[Any, Any]]:
+    names = _names_of(rows[0]) if rows else []
+    if names and all(not isinstance(row, Mapping) and _names_of(row) == names for row in rows):
+        return list(zip(names, zip(*rows)))
     if set(map(type, rows)) != {dict}:
         rows = list(map(as_mapping, rows))
         if None in rows:
@@ -81,6 +85,8 @@ def _cells(items: Sequence[Any], levels: list[str] | None) -> Cells:
     else:
         items = [None if _is_gap(item) else item for item in items]
     types = set(map(type, items)) - {type(None)}
+    if types and all(map(is_duration, types)):
+        return Values([item if item is None else _seconds(item) for item in items], NUMBER, are_durations=True)
     if levels is not None or any(kind.__name__ in ("bool", "bool_") for kind in types):
         return Values(items, LABEL, levels or ())
     for kind, classes in ((NUMBER, (Real, Decimal)), (DATE, (date,))):
@@ -92,6 +98,10 @@ def _cells(items: Sequence[Any], levels: list[str] | None) -> Cells:
             if all(is_gap_among_numbers(item) for item in items if isinstance(item, str)):
                 return Values([None if isinstance(item, str) else item for item in items], kind)
     return text_of(list(map(_beside_text, items)))
+
+
+def _seconds(duration: Any) -> float:
+    return float(duration / (timedelta(seconds=1) if isinstance(duration, timedelta) else type(duration)(1, "s")))
 
 
 def _are_finite(numbers: Sequence[float]) -> bool:

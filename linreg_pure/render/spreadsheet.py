@@ -57,7 +57,7 @@ def table(columns: Mapping[str, Sequence[Any]], separator: str, decimal: str) ->
         cell.isascii() for column in columns.values() if column and isinstance(column[0], str) for cell in column
     )
     yield "" if is_ascii else BYTE_ORDER_MARK
-    yield from _written(chain([list(columns)], zip(*cells)), separator)
+    yield from _written(chain([list(columns)], zip(*cells)), NO_SEPARATOR if separator == " " else separator, decimal)
 
 
 def scored_rows(scored: Scored, for_terminal: bool) -> Iterator[str]:
@@ -82,7 +82,7 @@ def scored_rows(scored: Scored, for_terminal: bool) -> Iterator[str]:
     if for_terminal:
         rows = ([printable(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
     yield BYTE_ORDER_MARK if sheet.has_byte_order_mark and not for_terminal else ""
-    yield from _written(rows, (";" if decimal == "," else ",") if sheet.separator == NO_SEPARATOR else sheet.separator)
+    yield from _written(rows, sheet.separator, decimal)
 
 
 def _header(sheet: Sheet, added: list[str]) -> list[str]:
@@ -98,7 +98,9 @@ def _to_width(row: list[str], width: int, separator: str) -> list[str]:
     return [*row[: width - 1], separator.join(row[width - 1 :]), *[""] * width][:width]
 
 
-def _written(rows: Iterable[Sequence[Any]], separator: str) -> Iterator[str]:
+def _written(rows: Iterable[Sequence[Any]], separator: str, decimal: str) -> Iterator[str]:
+    if separator == NO_SEPARATOR:
+        separator = ";" if decimal == "," else ","
     if separator == " ":  # between spaces, an empty cell would vanish
         rows = (["NA" if cell in ("", None) else cell for cell in row] for row in rows)
     rows = iter(rows)

@@ -1,69 +1,16 @@
-"""The sections that options add: predictions, readings, the tests of terms, and the comparison of models."""
+"""--anova and --compare in words and tables: the tests of terms, and the comparison of models."""
 
 from __future__ import annotations
 
-from fractions import Fraction
-from typing import TYPE_CHECKING
-
 from ..errors import count, listing
 from ..exact.rounding import figure
-from ..exact.sums import Y
 from ..pipeline import Run
-from ..reading.columns import shown
-from ..reading.formats import Format
+from ..stats.comparison import Comparison
 from ..stats.tests import Anova
-from .blocks import Block, Heading, Paragraph, Table, sentence, unbroken
-from .phrases import one_decimal, p_clause, p_value, percent, prose, share
-
-if TYPE_CHECKING:
-    from ..stats.comparison import Comparison
+from .blocks import Block, Heading, Paragraph, Table, sentence
+from .phrases import one_decimal, p_clause, p_value, prose, share
 
 FEWEST_REPEATS = 5  # degrees of freedom of pure error, below which a large p clears no model
-
-
-def sections(run: Run) -> list[Block]:
-    blocks = predictions(run)
-    if run.anova:
-        blocks += anova(run, run.anova)
-    if run.comparison:
-        blocks += comparison(run.comparison)
-    return blocks
-
-
-def _value(value: float | None, format: Format) -> str:
-    return "n/a" if value is None else shown(Fraction(value), format)
-
-
-def _interval(name: str, low: float | None, high: float | None, format: Format) -> list[str]:
-    return [] if low is None else [f"  {name + ':':28} {_value(low, format)} to {_value(high, format)}"]
-
-
-def predictions(run: Run) -> list[Block]:
-    target, level, format = run.plan.formula.target, percent(run.summary.level), run.table.columns[Y].format
-    lines = []
-    for asked, _, p, _ in run.answers:
-        on_its_scale = unbroken(f"{target.name} = {_value(p.value, format)}")
-        if p.original and p.original.value is not None:
-            name, (value, low, high) = target.columns[0], p.original
-            original_format = run.table.columns[name].format
-            lines.append(
-                f"For {asked}: {unbroken(f'{name} = {_value(value, original_format)}')}, a median ({on_its_scale})"
-            )
-            lines += _interval(f"{level} interval for a new row", low, high, original_format)
-        else:
-            lines.append(f"For {asked}: {on_its_scale}")
-            lines += _interval(f"{level} interval for a new row", p.low, p.high, format)
-            lines += _interval(f"{level} interval for the mean", p.mean_low, p.mean_high, format)
-        if p.note:
-            lines.append(f"  Take care: {p.note}.")
-    for asked, (value, low, high), note in run.inverses:
-        [name] = run.plan.formula.predictors
-        x_format = run.table.columns[name].format
-        lines.append(f"For {asked}, read backwards: " + unbroken(f"{name} = {_value(value, x_format)}"))
-        lines += _interval(f"{level} interval for one reading", low, high, x_format)
-        if note:
-            lines.append(f"  Take care: {note}.")
-    return [Heading("Prediction"), Paragraph(lines)] if lines else []
 
 
 def anova(run: Run, found: Anova) -> list[Block]:

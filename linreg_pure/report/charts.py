@@ -55,7 +55,7 @@ def _fitted_curves(run: Run, name: str, category: str) -> Chart:
         labels = columns[category].values
         groups = {level: [row for row in rows if labels[row] == level] for level in run.encoding.levels[category]}
     points = [Series(level, column.numbers.take(its), y.take(its)) for level, its in groups.items() if its]
-    ahead = [(a.columns[name].numbers.at(0), a.prediction.value) for a in run.answers if 0 in a.columns[name].gaps]
+    ahead = [(a.columns[name].numbers.at(0), a.prediction.value) for a in run.predictions if 0 in a.columns[name].gaps]
     ahead = ahead if column.kind == DATE and not category else []
     curves = [_curve(run, column, series, category, [x for x, _ in ahead]) for series in points]
     if ahead:

@@ -51,7 +51,7 @@ def line_steps(run: Run) -> Iterator[Step]:
         blocks.append(sentence(f"The other form {verdict}: {quotient}"))
     yield "Score the fit", blocks
 
-    for asked, row, *_ in run.answers:
+    for asked, row, *_ in run.predictions:
         numbers, value = f"{operand(m)} * {operand(row[x_name])} + {operand(c)}", simple.predict(m, c, row[x_name])
         yield f"Predict for {asked}", [Working([worked("y_hat", "m * x + c", numbers, value)])]
 

@@ -53,7 +53,7 @@ def matrix_steps(run: Run) -> Iterator[Step]:
         Table([["term", "", "weight"], *elided(len(w), lambda i: [kept[i], f"w{i + 1}", show(w[i])], 20)]),
     ]  # fmt: skip
 
-    for asked, row in [answer[:2] for answer in run.answers] or [(run.table.where(0), run.sample.X.row(0))]:
+    for asked, row in [answer[:2] for answer in run.predictions] or [(run.table.where(0), run.sample.X.row(0))]:
         x = [row[name] for name in kept]
         numbers = sum_of_products(x[:MOST_TERMS], w) + (" + ..." if len(kept) > MOST_TERMS else "")
         yield f"Predict for {asked}", [Working([worked("y_hat", "x1 * w1 + x2 * w2 + ...", numbers, dot(x, w))])]

@@ -14,8 +14,11 @@ from .watch import advice_for
 
 def figures(run: Run) -> dict[str, Any]:
     filled, holdout, anova, found = run.filled, run.holdout, run.anova, run.diagnostics
-    cautions = [f"The prediction for {asked}: {p.note}." for asked, _, p, _ in run.answers if p.note]
-    cautions += [f"The reading for {asked}: {note}." for asked, _, note in run.inverses if note]
+    answers: dict[str, Any] = {"predictions": [], "inverse": [], "notes": []}
+    if run.answers:
+        from .answers import answer_figures
+
+        answers = answer_figures(run.answers)
     target = run.plan.formula.target
     scale = [f"Estimates, errors and predictions are on the scale of {target.name}."] if target.arguments else []
     steps = run.recipe.cleaning.sentences() + run.recipe.notes.sentences()
@@ -52,11 +55,6 @@ def figures(run: Run) -> dict[str, Any]:
         },
         "holdout": holdout
         and {"coefficients": dict(holdout.coefficients), **{part: s._asdict() for part, s in holdout.scores.items()}},
-        "predictions": [
-            {**dict(zip(p._fields[:5], p)), **({"original": p.original._asdict()} if p.original else {})}
-            for _, _, p, _ in run.answers
-        ],
-        "inverse": [reading.x._asdict() for reading in run.inverses],
         "anova": anova and {name: test._asdict() for name, test in anova.terms.items()},
         "lack_of_fit": anova and anova.lack_of_fit and anova.lack_of_fit._asdict(),
         "comparison": run.comparison and [model._asdict() for model in run.comparison.models],
@@ -68,7 +66,8 @@ def figures(run: Run) -> dict[str, Any]:
             "gvif": dict(found.gvif),
             "influential": [row._asdict() for row in found.influential.values()],
         },
-        "notes": [*guess(run), *recipe, *run.notes.sentences(), *scale, *cautions],
+        **answers,
+        "notes": [*guess(run), *recipe, *run.notes.sentences(), *scale, *answers["notes"]],
     }
 
 

@@ -23,10 +23,15 @@ def report(run: Run) -> list[Block]:
     source = listing(formula.predictors, 10) or "its mean alone"
     title = f"Predicting {formula.target.name} from {source} ({count(run.table.n, 'row')})"
     blocks = [Paragraph([title, *guess(run, LIST_LIMIT)], "opening"), *opening(run), *watch(run), *_estimates(run)]
-    if run.answers or run.inverses or run.anova or run.comparison:
-        from .analysis import sections
+    if run.answers:
+        from .answers import predictions
 
-        blocks += sections(run)
+        blocks += predictions(run.answers)
+    if run.anova or run.comparison:
+        from .analysis import anova, comparison
+
+        blocks += anova(run, run.anova) if run.anova else []
+        blocks += comparison(run.comparison) if run.comparison else []
     for name, means in run.means.items():
         from .means import section
 

@@ -5,6 +5,9 @@ import io
 import sys
 from typing import Any
 
+if not __package__:
+    sys.exit("Run this folder as a module, from the folder above it: python -m textbook FILE")
+
 from . import metrics, simple
 from .cleaning import count_gaps
 from .errors import RegressionError

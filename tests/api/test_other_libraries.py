@@ -1,10 +1,11 @@
 """With the real pandas, polars and scikit-learn. Each test is skipped where its library is absent."""
 
+import sqlite3
 from datetime import date
 
 import pytest
 
-from linreg_pure import LinearRegression, analyze
+from linreg_pure import LinearRegression, RegressionError, analyze, describe, fit_line
 
 SIZES, Y = ["small", "large", "medium"] * 2, [1, 9, 4, 3, 11, 6]
 
@@ -58,3 +59,28 @@ def test_scikit_learn_takes_the_estimator(routing):
             found.append([steps.fit(X, y).score(X, y), search.fit(X, y).best_score_, *scores])
     assert found[0] == pytest.approx(found[1])
     assert LinearRegression().fit(X, y).feature_names_in_ == ["a", "b"]
+
+
+def test_database_rows_with_equal_names_keep_every_column():
+    database = sqlite3.connect(":memory:")
+    database.row_factory = sqlite3.Row
+    rows = [database.execute("select ? as a, ? as A, ? as a", (i, i * i, 7)).fetchone() for i in range(4)]
+    database.close()
+    summary = describe(rows).to_dict()["summary"]
+    assert {name: column["max"] for name, column in summary.items()} == {"a": 3, "A": 9, "a (2)": 7}
+
+
+def test_a_pyarrow_table():
+    table = pytest.importorskip("pyarrow").table({"x": [1, 2, 3, None], "y": [3.0, 5.0, 7.0, 1.0]})
+    assert analyze(table).predict(table.slice(0, 2)) == [3, 5]
+    assert LinearRegression().fit(table.select(["x"]).slice(0, 3), table["y"].slice(0, 3)).coef_ == [2]
+
+
+def test_durations_count_in_seconds_and_bare_lists_refuse_them():
+    np, pd = pytest.importorskip("numpy"), pytest.importorskip("pandas")
+    times = np.array([60_000, 90_500, 120_000, "NaT"], "timedelta64[ms]").astype("timedelta64[ns]")
+    for column in (times, pd.Series(times), times.astype("timedelta64[ms]").tolist()):
+        found = analyze({"t": column, "y": [120, 181, 240, 5]}).to_dict()
+        assert found["coefficients"]["t"]["estimate"] == 2 and "Counted durations in seconds: t." in found["notes"]
+        with pytest.raises(RegressionError, match="duration"):
+            fit_line(column[:3], [1, 2, 3])

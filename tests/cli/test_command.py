@@ -24,8 +24,8 @@ def test_json_from_standard_input():
 @pytest.mark.parametrize(
     "arguments, status, cause",
     [
-        ([], 2, "FILE"),
-        (["absent.csv"], 1, "No such file"),
+        ([], 2, "linreg_pure data.csv"),
+        (["absent.csv"], 1, f"no such file in the folder {ROOT}."),
         (["data"], 1, "Cannot read"),
         (["data/flats.csv", "--target", "rnet"], 2, "Did you mean 'rent'"),
         (["data/flats.csv", "--traget", "rent"], 2, "Did you mean '--target'"),
@@ -33,6 +33,7 @@ def test_json_from_standard_input():
         (["data/flats.csv", "--encoding", "runes"], 2, "unknown"),
         (["data/flats.csv", "--model", "data/flats.csv"], 1, "not a saved model"),
         (["data/flats.csv", "--model", "m.json", "--robust"], 2, "--robust"),
+        (["--model", "m.json"], 2, "--predict"),
         (["data/flats.csv", "--colour", "red"], 2, "'--colour'. See --help"),
         (["data/flats.csv", "--level", "100"], 2, "under 100"),
         (["absent.csv", "--output", "report.pdf"], 2, ".html"),
@@ -122,3 +123,56 @@ def test_the_single_file_runs_alone_and_can_be_imported(tmp_path):
 def test_an_old_python_gets_one_sentence():
     done = command("import sys; sys.version_info = (3, 8); import linreg_pure", launcher=("-c",))
     assert done.stderr.startswith("linreg_pure needs Python 3.9") and done.stderr.count("\n") == 1
+
+
+@pytest.mark.parametrize("flags", [(), ("-I",)])
+@pytest.mark.parametrize("path", ["linreg_pure", "linreg_pure/__main__.py"])
+def test_the_folder_and_its_main_file_run(flags, path, tmp_path):
+    done = command(DATA / "five_points.csv", "--json", launcher=(*flags, "-B", ROOT / path), cwd=tmp_path)
+    assert json.loads(done.stdout)["coefficients"]["x"]["estimate"] == 0.4
+
+
+def test_a_host_that_outlives_the_command_keeps_its_collector():
+    code = "import gc, runpy\ntry: runpy.run_module('linreg_pure', run_name='__main__')\n"
+    code += "except SystemExit: print(gc.isenabled(), gc.get_freeze_count())"
+    assert command("data/salary.csv", launcher=("-c", code)).stdout.endswith("True 0\n")
+
+
+def test_a_saved_model_answers_without_a_file(tmp_path):
+    command(DATA / "five_points.csv", "--save", model := tmp_path / "m.json")
+    assert "For x = 7: y = 5.2" in command("--model", model, "--predict", "x=7", "--no-plot").stdout
+    found = json.loads(command("--model", model, "--predict", "4", "--inverse", "4", "--json").stdout)
+    assert (found["predictions"][0]["value"], found["inverse"][0]["value"]) == (4, 4)
+
+
+def test_a_drive_that_numbers_every_file_zero(tmp_path, monkeypatch):
+    def stat(*arguments, real=os.stat, **more):
+        mode, _, *rest = real(*arguments, **more)
+        return os.stat_result([mode, 0, *rest])
+
+    data = shutil.copy(DATA / "five_points.csv", tmp_path)
+    monkeypatch.setattr(os, "stat", stat)
+    statuses = [cli.main([data, "--output", str(path)]) for path in (tmp_path / "out.csv", tmp_path / "out.csv", data)]
+    assert statuses == [0, 0, 2]
+
+
+@pytest.mark.parametrize("separator, mark", [(";", ","), ("\t", "."), (",", ".")])
+def test_a_csv_follows_the_separator_of_a_file_of_whole_numbers(separator, mark, tmp_path):
+    text = (DATA / "five_points.csv").read_text().replace(",", separator)
+    command("-", "--output", tmp_path / "e.csv", "--save", tmp_path / "m.json", input=text)
+    assert f"\nx{separator}0{mark}4{separator}" in (tmp_path / "e.csv").read_text()
+    assert (
+        f"\n1{separator}3{separator}2{mark}8{separator}"
+        in command("-", "--model", tmp_path / "m.json", input=text).stdout
+    )
+
+
+@pytest.mark.skipif(not shutil.which("bash"), reason="needs bash")
+@pytest.mark.parametrize("name", ["floor area", "driver's age", "price ($)", "2020"])
+def test_advice_has_only_the_quotes_that_every_shell_knows(name):
+    text = f"{name},y\n0,1\n1,2\n10,4\n100,7\n"
+    formula = "y ~ log('{}')".format(name.replace("'", "''"))
+    advice = command("-", "--header", "--formula", formula, input=text).stderr.partition("--where ")[2].rstrip(".\n")
+    assert advice[0] == advice[-1] == '"' and "`" not in advice
+    typed = subprocess.run(["bash", "-c", f"printf %s {advice}"], capture_output=True, text=True).stdout
+    assert "(3 rows)" in command("-", "--header", "--formula", formula, "--where", typed, input=text).stdout

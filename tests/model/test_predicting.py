@@ -60,7 +60,7 @@ def test_new_rows_are_read_in_the_fitted_format(tmp_path, fitted, new, expected)
 
 def test_the_advice_for_a_file_written_another_way_works(tmp_path):
     fitted, new = "x,y\n1.5,3\n2,4\n3,6\n", "k;x\na;2,5\n"
-    assert "--decimal ," in scored(tmp_path, fitted, new).stdout
+    assert '--decimal ","' in scored(tmp_path, fitted, new).stderr
     assert "a;2,5;5,0;" in scored(tmp_path, fitted, new, "--decimal", ",").stdout
 
 
