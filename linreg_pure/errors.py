@@ -16,12 +16,17 @@ class UsageError(RegressionError):
     """The fault is in the call rather than in the data."""
 
 
-def check_size(terms: int, rows: int | None = None) -> None:
+def check_size(terms: int, rows: int | None = None, predictors: Sequence[str] = ()) -> None:
     advice = "Choose fewer with --features or --ignore, or leave out categories that have many levels."
     if terms > MAX_TERMS:
         raise RegressionError(f"The model has at least {terms:,} terms, and the limit is {MAX_TERMS:,}. {advice}")
     if rows is not None and terms > rows:
-        raise RegressionError(f"Too few rows: {terms:,} terms need at least {terms:,} rows, and {rows:,} can be used.")
+        message = f"Too few rows: {terms:,} terms need at least {terms:,} rows, and {rows:,} can be used."
+        if predictors and rows > 1:
+            message += f" Choose fewer predictors, as with --features {shell_word(predictors[0])} or a short --formula."
+        if sum(re.search(r"\d", name) is not None for name in predictors) > max(rows, len(predictors) / 2):
+            message += " The table seems to lie on its side: if each column is a case, swap its rows and columns."
+        raise RegressionError(f"{message} {LOOK}" if predictors else message)
 
 
 def printable(text: str) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ..errors import LOOK, MAX_TERMS, RegressionError, UsageError, check_size, listing, quote
 from ..notes import Notes
+from ..reading import dates
 from ..reading.cells import is_number, is_text
 from ..reading.columns import Column
 from ..reading.formats import DATE, LABEL, NUMBER, TIME
@@ -138,8 +139,7 @@ def _check(formula: Formula, options: Choices, skipped: dict[str, Skip]) -> None
     if not formula.terms and (options.formula is None or skipped or not formula.intercept):
         reasons = listing([f"{quote(name)} ({skip.reason})" for name, skip in skipped.items()], 4)
         advice = f" Skipped {reasons}." if skipped else ""
-        if any(skip.advice == AS_NUMBER for skip in skipped.values()):
-            advice += " Name a column in --features to use it anyway."
+        advice += "".join(dict.fromkeys(f" {skip.advice}" for skip in skipped.values() if skip.advice))
         raise RegressionError(f"No usable column is left to predict {quote(formula.target.name)} from.{advice} {LOOK}")
 
 
@@ -151,7 +151,7 @@ def _guess_target(table: Table, named: Collection[str | None], given: Collection
     by_name = matching("target", numeric) or (not matching("z", table.columns) and matching("y", numeric))
     if not (by_name or candidates):
         if table.n == 1:
-            raise RegressionError("Too few rows: a line needs at least 2 different rows, and there is 1.")
+            raise RegressionError("Too few rows: a line needs at least 2 different rows, and there is 1. " + LOOK)
         raise RegressionError(
             f"Found no column of varying numbers to predict among {listing(list(map(quote, table.columns)), 5)}. "
             f"Name one with --target. {LOOK}"
@@ -162,12 +162,12 @@ def _guess_target(table: Table, named: Collection[str | None], given: Collection
 
 def _usable(table: Table, candidates: list[str], asked: Collection[str], skipped: dict[str, Skip]) -> list[str]:
     if table.n == 1:
-        check_size(len(candidates) + 1, 1)
+        check_size(len(candidates) + 1, 1, candidates)
     skipped.update(
         (name, reason) for name in candidates if name not in asked and (reason := reason_to_skip(table, name))
     )
-    dates = [name for name in candidates if table.columns[name].kind == DATE]
-    return [name for name in candidates if name not in skipped] or (dates if len(dates) == 1 else [])
+    days, times = ([name for name in candidates if table.columns[name].kind == kind] for kind in (DATE, TIME))
+    return [name for name in candidates if name not in skipped] or ([] if days[1:] else days or times)
 
 
 def reason_to_skip(table: Table, name: str) -> Skip | None:
@@ -186,8 +186,7 @@ def reason_to_skip(table: Table, name: str) -> Skip | None:
     if all(value == first for value in column.each_known()) and (column.kind != LABEL or known >= table.n - 1):
         return Skip("constant")
     if column.kind in (DATE, TIME):
-        advice = AS_NUMBER if column.kind == DATE else "" if is_nearly_unique(column) else AS_CATEGORY
-        return Skip("dates or times", advice, is_a_name=True)
+        return Skip("dates or times", AS_NUMBER, is_a_name=True)
     return _reason_to_skip_labels(column, table.n) if column.kind == LABEL else None
 
 
@@ -204,10 +203,12 @@ def _reason_to_skip_labels(column: Column, n: int) -> Skip | None:
     text = next(filter(is_text, labels), "")
     if not text and any(label.startswith("0") for label in times):
         return Skip("codes with leading zeros", AS_NUMBER if is_nearly_unique(column) else AS_CATEGORY, is_a_name=True)
+    if fault := dates.why_unread(labels[:100]):
+        return Skip(f"unreadable dates: {fault}", "Write them as 2021-01-31 to use them.", is_a_name=True)
     if text and 2 * sum(map(is_number, labels[:100])) > len(labels[:100]):
         return Skip(f"numbers mixed with text such as {quote(text)}", "--na makes a gap of such a cell.")
     if text and all(label[0].isdigit() for label in times):
-        return Skip("numbers in mixed units or forms", "Write them one way to use them.")
+        return Skip(f"numbers in mixed units or forms, such as {quote(text)}", "Write them one way to use them.")
     return Skip("free text", "" if is_nearly_unique(column) or len(times) > MAX_TERMS else AS_CATEGORY, is_a_name=True)
 
 

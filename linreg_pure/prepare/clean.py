@@ -63,7 +63,10 @@ def select_columns(table: Table, plan: Plan, notes: Notes) -> Table:
     """Return the table with only the columns that the plan uses, each as numbers or as labels."""
     formula = plan.formula
     used = {name: _predictor(table, name, name in formula.references) for name in formula.predictors}
-    used.update((name, _numerical(table, name, "The target")) for name in formula.target.columns)
+    if any(part.is_condition for part in formula.target.parts()):
+        used |= _inputs(table, formula.target, notes)
+    else:
+        used.update((name, _numerical(table, name, "The target")) for name in formula.target.columns)
     for factor in formula.factors:
         check_labels(factor, used)
     for factor in formula.derived_categories:
@@ -106,8 +109,6 @@ def _predictor(table: Table, name: str, as_labels: bool) -> Column:
         return table.usable(name, LABEL)
     if kind == LABEL:  # if 0100, 0200, ... hardly repeat, they are numbers after all
         return table.usable(name, NUMBER if is_nearly_unique(table.columns[name]) else LABEL)
-    if kind == TIME:
-        raise RegressionError(f"{quote(name)} holds times of day. Convert them to numbers, or add it to --categorical.")
     return _numerical(table, name, "The column")
 
 
@@ -118,6 +119,7 @@ def _numerical(table: Table, name: str, role: str) -> Column:
     if column.kind in (LABEL, TIME):
         row = next((i for i, label in enumerate(column.values) if not column.gaps[i] and is_text(label)), 0)
         advice = "" if all(map(is_text, column.known()[:100])) else " If that means a gap, add it with --na."
+        advice = " Write times as 16:45:00, without am, pm or a zone." if column.kind == TIME and not advice else advice
         raise RegressionError(
             f"{role} {quote(name)} must hold numbers, but {table.where(row)} has {quote(column.values[row])}.{advice}"
         )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..errors import RegressionError, check_size, count, quote, shell_word
 from ..exact.sums import Sample
 from ..notes import Notes
+from ..reading.dates import why_unread
 from ..reading.formats import BLANK_LEVEL, LABEL
 from ..reading.table import Table
 from .choose import is_nearly_unique
@@ -44,7 +45,7 @@ def encode_for_estimates(usable: Table, formula: Formula, policy: str, notes: No
         advice = "--not-na=" if gap == BLANK_LEVEL else f"--not-na {shell_word(gap)}"
         lead = f"Took {'a blank' if gap == BLANK_LEVEL else quote(gap)} for a gap, and not for a level"
         notes.add(lead, [column.name], f"To make it a level, add {advice}")
-    check_size(encoding.size, table.n)
+    check_size(encoding.size, table.n, encoding.numerical or formula.predictors)
     return Encoded(table, encoding, sample_of(table, encoding))
 
 
@@ -63,6 +64,8 @@ def _refuse_unique_labels(table: Table, formula: Formula) -> None:
     for factor in formula.factors:
         column = table.columns.get(factor.name)
         if column and column.kind == LABEL and is_nearly_unique(column) and table.n > 1:
+            if fault := why_unread(column.known()[:100]):
+                raise RegressionError(f"{quote(factor.name)} has unreadable dates: {fault}. Write them as 2021-01-31.")
             raise RegressionError(
                 f"{quote(factor.name)} has {len(set(column.values)):,} labels in {count(table.n, 'row')}. With a dummy "
                 "for nearly every row, any data would fit. Leave it out of the formula, "

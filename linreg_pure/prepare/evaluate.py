@@ -15,7 +15,7 @@ from ..reading.cells import read_number, tidy
 from ..reading.columns import FLIPPED, Column, either, rows_marked
 from ..reading.formats import BLANK_LEVEL, DATE, LABEL, Format, value_of
 from ..reading.levels import matching_level, named_level
-from .terms import COMPARISONS, Expression
+from .terms import COMPARISONS, TRUTH, Expression
 
 Columns = Mapping[str, Column]
 
@@ -44,6 +44,8 @@ def evaluate(expression: Expression, columns: Columns, n: int) -> Outcome:
         return Outcome(columns[text].numbers, columns[text].gaps)
     if operation == "number":
         return _constant(value_of(read_number(text, ".")), n)
+    if operation == "text" and text in TRUTH:
+        return _constant(TRUTH.index(text), n)
     if operation == "text":
         raise UsageError(f"{quote(text)} is text, so it can only be compared with a category or a date.")
     if operation in COMPARISONS:
@@ -151,6 +153,8 @@ def _beside(side: Expression, other: Expression, columns: Columns, n: int) -> Ou
         if (side.text[:3] if is_spelled_out else side.text).title() not in names:
             raise UsageError(f"There is no {other.operation} {quote(side.text)}. {suggestion(side.text, names)}")
         return _constant(names.index(side.text[:3].title()) + 1, n)
+    if ":" in side.text and side.operation == "text" and (duration := read_number(side.text, ".")):
+        return _constant(value_of(duration), n)
     if not side.columns and _is(other, DATE, columns):
         format, date = columns[other.text].format, dates.parse(side.text or side.name)
         days = date and date.days(format.date_order, format.first_year)
@@ -181,7 +185,7 @@ def undefined_rows(expression: Expression, outcome: Outcome, columns: Columns) -
 def as_category(factor: Expression, columns: Columns, n: int) -> Column:
     """Return the labels of a factor such as month(day), C(year(day)) or age > 20."""
     (ints, unit), unknown = evaluate(factor, columns, n)
-    names = ["FALSE", "TRUE"] if factor.is_condition else CALENDAR_NAMES.get(factor.operation, [])
+    names = TRUTH if factor.is_condition else CALENDAR_NAMES.get(factor.operation, [])
     first = 0 if factor.is_condition else 1
     label = {whole: names[whole - first] if names else written(whole * unit, 15) for whole in set(ints)}
     labels = [BLANK_LEVEL if gap else label[whole] for whole, gap in zip(ints, unknown)]

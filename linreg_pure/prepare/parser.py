@@ -10,7 +10,7 @@ from ..errors import MAX_POWER, UsageError, printable, quote, suggestion
 from ..reading.cells import read_number
 from ..reading.formats import value_of
 from ..reading.table import matching
-from .terms import COMPARISONS, FUNCTIONS, LINE, TALLEST, Expression, column
+from .terms import COMPARISONS, FUNCTIONS, LINE, TALLEST, TRUTH, Expression, column
 
 QUOTES = "`\"'"
 NUMBER = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
@@ -127,6 +127,8 @@ class Parser:
             if value_of(read_number(word, ".")) is None:
                 self.fail("This number is outside the range of a float.")
             return Expression("number", text=self.take(word))
+        if word.upper() in TRUTH and not matching(word, self.names):
+            return Expression("text", text=self.take(word).upper())
         # Text in quotes is a label beside a comparison, and anywhere else it can only be a column.
         if word[:1] in ("'", '"') and len(word) > 1 and self._is_label():
             return Expression("text", text=self.word("a label"))

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 FUNCTIONS = ("log", "log10", "log2", "exp", "sqrt", "abs", "year", "month", "weekday", "is.na")
 COMPARISONS = ("==", "!=", "<=", ">=", "<", ">")
+TRUTH = ["FALSE", "TRUE"]
 LINE = "line()"  # in --where, a column of the rows' lines in the file
 TALLEST = 100  # operations, one upon another
 # Each operation, and how many arguments it has.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 GAPS = {"", "na", "n/a", "nan", "null", "?", "<na>"} | {
     "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!",
 }  # fmt: skip
-GAPS_AMONG_NUMBERS = GAPS | {"none", ".", "..", "...", "-", "--"}
+GAPS_AMONG_NUMBERS = GAPS | {"none", ".", "..", "...", "-", "--", ":"}
 
 # Typographic minus signs, apostrophes and spaces, and the full-width forms of East Asian keyboards.
 PLAIN_FORMS = {
@@ -25,6 +25,7 @@ CURRENCIES = {*"$\u20ac\u00a3\u00a5\u20b9\u20a9\u20bd\u20ba\u20aa\u20ab\u0e3f\u2
 }  # fmt: skip
 SIGNS = {"": 1, "+": 1, "'": 1, "'+": 1, "-": -1, "'-": -1, "()": -1}  # a spreadsheet's apostrophe marks text
 DIGITS_AS_ONES = bytes.maketrans(b"0123456789", b"1111111111")
+DURATION = ":"  # the unit of a number such as 4:50
 LONGEST_NUMBER = 400  # characters; the largest float has 309 digits
 
 
@@ -68,7 +69,9 @@ def _pattern(decimal: str) -> re.Pattern[str]:
     group = other_mark(decimal)
     grouped = rf"[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}(?<=,...)"
     fraction = r"\.(\d*)" if decimal == "." else r",(\d+)"
-    return re.compile(rf"([^\d.,]*)({grouped}|\d*)(?:{fraction})?(?:[eE]([-+]?\d+))?(\D*)", re.ASCII)
+    return re.compile(
+        rf"([^\d.,]*)({grouped}|\d+(?::[0-5]\d){{1,2}}|\d*)(?:{fraction})?(?:[eE]([-+]?\d+))?(\D*)", re.ASCII
+    )
 
 
 def read_number(cell: str, decimal: str) -> Numeral | None:
@@ -78,6 +81,8 @@ def read_number(cell: str, decimal: str) -> Numeral | None:
     Numeral(whole=-123450, power=-2, currency='$', unit='')
     >>> read_number("1.234,5 kg", ",")
     Numeral(whole=12345, power=-1, currency='', unit='kg')
+    >>> read_number("1:02:03.5", ".")
+    Numeral(whole=37235, power=-1, currency='', unit=':')
     >>> read_number("2024_01", ".") is None
     True
     """
@@ -94,6 +99,10 @@ def read_number(cell: str, decimal: str) -> Numeral | None:
     sign, currency, unit = around
     if not (whole or fraction):
         return Numeral(0, 0, currency) if currency and sign == "-" else None  # accountants write 0 as $ -
+    if ":" in whole:
+        if currency or unit or exponent:
+            return None
+        whole, unit = str(sum(int(part) * 60**k for k, part in enumerate(reversed(whole.split(":"))))), DURATION
     digits = whole if whole.isdigit() else "".join(filter(str.isdigit, whole))
     return Numeral(SIGNS[sign] * int(digits + fraction), int(exponent or 0) - len(fraction), currency, unit)
 
@@ -101,7 +110,7 @@ def read_number(cell: str, decimal: str) -> Numeral | None:
 @lru_cache(maxsize=256)
 def _around(before: str, after: str) -> tuple[str, str, str] | None:
     """Return the sign, the currency and the unit that stand around a number's digits."""
-    word = r"(?:sq\.? ?)?(?:[^\s+?()'.,;|-][^\s+?(),;|-]{0,9})?"  # 3+ and 7? are not numbers, and 6' is six feet
+    word = r"(?:sq\.? ?)?(?:[^\s+?()'.,:;|-][^\s+?(),;|-]{0,9})?"  # 3+ and 7? are not numbers, and 6' is six feet
     match = re.fullmatch(rf" *({word}) *([-)]?) *(\S{{0,3}})", after)
     if not match or match[3] not in ("", "%", *CURRENCIES):
         return None
@@ -127,7 +136,7 @@ def shape_of(text: str) -> bytes:
 def is_number(cell: str, any_unit: bool = False) -> bool:
     """Tell whether a cell is a number under either decimal mark. Alone, 3rd or 5 kg could as well be a name."""
     unit = _unit_of(shape_of(cell)) if len(cell) <= LONGEST_NUMBER else None
-    return unit in ("", "%") or (any_unit and unit is not None)
+    return unit in ("", "%", DURATION) or (any_unit and unit is not None)
 
 
 @lru_cache(maxsize=1024)

@@ -1,11 +1,14 @@
-"""Dates, counted in days since 1970-01-01. A month or a quarter counts from its first day."""
+"""Dates, counted in days since 1970-01-01. A week, a month or a quarter counts from its first day."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
+
+from ..errors import quote
 
 if TYPE_CHECKING:
     from datetime import date
@@ -27,6 +30,7 @@ class Written(NamedTuple):
     parts: list[str]
     time: Any = 0  # a fraction of a day, in UTC if a zone is given
     zone: int = 0  # minutes ahead of UTC
+    period: str = ""  # where the number of parts does not show it
 
     def year_month_day(self, order: str) -> Sequence[str]:
         """A four-digit year or a month's name leaves no doubt of its place."""
@@ -75,7 +79,8 @@ def parse(label: str) -> Written | None:
     """
     if not 6 <= len(label) <= 50 or not any(map(str.isdigit, label)):
         return None
-    text = label.lower()
+    text = re.sub(r"^(\d\d?)([a-z]{3})(\d+)(:|\b)", r"\1 \2 \3 ", label.lower()).replace("  ", " ").strip()  # 03Jan2021
+    text = re.sub(r"(?<=^\d{8}t)(\d\d)(\d\d)(\d\d)", r"\1:\2:\3", text)  # 20210103T050607
     if match := re.fullmatch(rf"(?:{PARTS}|(\d{{4}})(\d\d)(\d\d))(?:(?:t|,? ){CLOCK})?", text, re.ASCII):
         fields = match.groups("")
         parts, (*clock, zone_hours, zone_minutes) = [part for part in fields[:6] if part], fields[6:]
@@ -83,7 +88,12 @@ def parse(label: str) -> Written | None:
         return Written(parts, (_seconds(*clock) - 60 * zone) / 86400 if clock[0] else 0, zone)
     text = re.sub(r"^(q\d)[-/ ]?(\d{4})$", r"\2\1", text)
     if match := re.fullmatch(r"(\d{4})[-:/ ]?(?:q([1-4])|m(\d\d?))", text, re.ASCII):
-        return Written([match[1], match[3] or str(3 * int(match[2]) - 2)])
+        return Written([match[1], match[3] or str(3 * int(match[2]) - 2)], period="month" if match[3] else "quarter")
+    if match := re.fullmatch(r"(\d{4})[- ]?w(\d\d?)", text, re.ASCII):
+        from datetime import date
+
+        with suppress(ValueError):
+            return Written(str(date.fromisocalendar(int(match[1]), int(match[2]), 1)).split("-"), period="week")
     return None
 
 
@@ -98,6 +108,27 @@ def is_date(label: str) -> bool:
     return written is not None and any(written.days(order) is not None for order in ORDERS)
 
 
+def period_of(label: str) -> str:
+    """Return how long a time a label stands for, or "" if it is no date."""
+    if _is_full_year(label.strip()):
+        return "year"
+    written = parse(label.strip()) if is_date(label.strip()) else None
+    return (written.period or ("month" if len(written.parts) == 2 else "day")) if written else ""
+
+
+def why_unread(labels: Sequence[str]) -> str:
+    """If most of some labels look like dates, return one that cannot be read and what is wrong with it."""
+    month = "|".join(name[:3] for name in MONTHS)
+    looks = rf"(?i)\d\d?[-/.]\d\d?[-/.]\d\d|^\d\d?/\d\d?$|^[12]\d{{3}}\D+\d\d?\b|\d\W*({month})|\b({month})\w*\W+\d"
+    alike = [label for label in labels if re.search(looks, label)]
+    label = next((label for label in alike if not is_date(label)), "") if 2 * len(alike) > len(labels) else ""
+    if label and not re.search(r"\d{4}|\d+\D+\d+\D+\d", label):
+        return f"{quote(label)} has no year"
+    return (
+        label and f"{quote(label)} {'is no day of the calendar' if parse(label) else 'is in a form that is not known'}"
+    )
+
+
 def is_season(label: str) -> bool:
     """Tell whether a label is two years in a row, as 2001/02 is."""
     match = re.fullmatch(r"(\d{4})[-/](\d\d)", label)
@@ -105,7 +136,7 @@ def is_season(label: str) -> bool:
 
 
 def is_time(label: str) -> bool:
-    return re.fullmatch(rf"{CLOCK}|\d\d\.\d\d\.\d\d", label.lower()) is not None
+    return re.fullmatch(rf"(?!2[5-9]|[3-9]\d)(?:{CLOCK}|\d\d\.\d\d\.\d\d)", label.lower()) is not None
 
 
 def possible_orders(dates: Sequence[Written]) -> list[str]:

@@ -81,5 +81,5 @@ def bare_zeros(text: str) -> str:
 def shapes_in(chunk: str, group_marks: str) -> list[bytes]:
     """Return each cell's shape. 0,123 and 012,345 are padded first, so that they cannot pass for grouped digits."""
     if any(mark in chunk for mark in group_marks):
-        chunk = re.sub(rf"0(?<![\d.,]0)(?=\d{{0,2}}[{group_marks}]\d\d)", "0000", chunk)
+        chunk = re.sub(rf"0(?<![\d.,:]0)(?=\d{{0,2}}[{group_marks}]\d\d)", "0000", chunk)
     return shape_of(chunk)[:-1].split(b"\0")

@@ -12,6 +12,7 @@ from .cells import is_blank, is_gap_among_numbers, is_number, is_text, tidy
 from .records import Row
 
 SETTING = "title|report|date|exported|created|author|operator|user|device|instrument|station|project|file"
+SENTENCE = r"\w (the|of|in|and|for|from|with|by|on|at|is|are|was|were) |[a-z]{4}\.$|^\W*[A-Z][a-z]+( [a-z]{3,}){2,}$"
 SAMPLE = 30  # rows that show what the body of the table looks like
 
 
@@ -100,6 +101,8 @@ def find_start(
     rows: list[Row], body: Body, separator: str, header: bool | None, wanted: Sequence[str]
 ) -> tuple[int, bool]:
     """Return the table's first row, and whether that row is a header."""
+    if starts := [i + 1 for i, row in enumerate(rows) if len(row) == 1 and row[0].strip().lower() == "@data"]:
+        return min(starts[0], len(rows) - 1), bool(header)  # an ARFF file says where its table starts
     data = list(islice((i for i, row in enumerate(rows) if body.holds_data(row)), SAMPLE))
     full = [i for i, row in enumerate(rows[: data[-1] + 1] if data else rows) if _is_full_width(row, body, separator)]
     if not data or not full:
@@ -108,6 +111,8 @@ def find_start(
 
     first = next((i for i in data if not is_comment(rows[i])), data[0])
     candidates = [i for i in full if i <= first and body.names_in(rows[i])]
+    if separator == " " and not header and sum(map(is_comment, rows[:first])) > 1:
+        candidates = [i for i in candidates if not (is_comment(rows[i]) and re.search(SENTENCE, " ".join(rows[i])))]
     if not any(body.is_named_by(rows[i]) for i in candidates):
         # Settings such as "Samples,100" look like data, but a whole header follows them.
         later = [i for i in full if first < i <= data[len(data) // 2] and body.is_named_by(rows[i])]
@@ -122,8 +127,6 @@ def find_start(
 def _is_full_width(row: Row, body: Body, separator: str) -> bool:
     """A lone first cell above a wider table is a title, and so is a sentence. A comment must fit exactly."""
     width = len(trimmed(row))
-    if width and re.match(r"(?i)@(relation|attribute|data)\b", row[0]):  # ARFF's way to describe its table
-        return False
     if is_comment(row) and not body.holds_data(row):
         return body.width <= len(trimmed(header_cells(row, body, separator))) <= len(body.sample[0])
     return width >= min(2, body.width or 1) and not is_rule(row) and not (_is_prose(row) and width < body.width - 1)

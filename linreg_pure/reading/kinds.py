@@ -5,18 +5,18 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from itertools import islice
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from ..errors import quote, shell_word
 from ..exact.rounding import written
 from ..running import progress
 from . import dates
-from .cells import is_gap_among_numbers, is_number, other_mark, read_number, tidy
+from .cells import DURATION, is_gap_among_numbers, other_mark, read_number, tidy
 from .columns import Column, read_column
 from .formats import DATE, EMPTY, LABEL, NUMBER, TIME, Format, bare_zeros, reads_both_ways, value_of
 from .levels import merged_spellings
-from .sheet import Cells, Places, Sheet, Text, Values
+from .sheet import END, Cells, Places, Sheet, Text, Values
 from .survey import Survey, decimal_mark, is_endless, marks_in, number_format, suffixes_multiply
 
 FEW_VALUES = 10
@@ -33,18 +33,18 @@ class Fault(NamedTuple):
 def typed_columns(sheet: Sheet, given: Format, multiply: bool | None, as_written: Collection[str]) -> Iterator[Column]:
     """Decide each column's format and read it. The other arguments hold what the options say."""
     most_text = len(sheet.places.numbers) // 10 + 1
-    surveys = {
-        name: Survey(cells, sheet.separator, given.gaps, most_text)
-        for name, cells in zip(sheet.names, sheet.columns)
-        if isinstance(cells, Text)
-    }
+    texts = {name: cells for name, cells in zip(sheet.names, sheet.columns) if isinstance(cells, Text)}
+    surveys = {name: Survey(cells, sheet.separator, given.gaps, most_text) for name, cells in texts.items()}
     in_file = marks_in(surveys.values())
+    kinds = {name: _kind_unless_numbers(cells, surveys[name], in_file) for name, cells in texts.items()}
     for j, (name, cells) in enumerate(zip(sheet.names, sheet.columns)):
         progress("reading column", j, len(sheet.names))
         if isinstance(cells, Values):
             column = _of_values(name, cells, given, sheet.places)
-        elif kind := _kind_unless_numbers(cells, surveys[name], in_file):
-            column = _as_labels(name, cells, given, kind)
+        elif name not in as_written and (question := _question_of_periods(name, cells, surveys[name], sheet.places)):
+            column = _as_labels(name, cells, given, LABEL).asking(question)
+        elif kinds[name] and (kinds[name] != TIME or DATE in kinds.values() or _shows_a_clock(cells)):
+            column = _as_labels(name, cells, given, kinds[name])
         else:
             column = _of_text(name, cells, surveys[name], in_file, given, multiply, sheet)
         if column.kind == LABEL and isinstance(cells, Text) and name not in as_written:
@@ -74,7 +74,7 @@ def _of_text(
     words = sum(times for cell, times in strays.items() if not _fault_of(cell, format))
     filled = column.gaps.count(0) + sum(strays.values())
     is_mostly_numbers = 10 * words <= filled or (words == 1 and filled >= 4)
-    has_unit = format.units[0] not in ("", "%")
+    has_unit = format.units[0] not in ("", "%", DURATION)
     # With few values, 3+ or 36 months is the name of a group.
     if not is_mostly_numbers or (
         (has_unit or _open_ended(strays, format))
@@ -89,14 +89,28 @@ def _of_text(
     if has_unit:
         column = column.noting("Read as numbers, without their unit", [f"{name} ({format.units[0]})"])
     if format.multiplied:
-        row, cell = max(enumerate(text.cells()), key=lambda pair: not column.gaps[pair[0]] and not is_number(pair[1]))
-        example = f"{name} ({quote(cell)} as {written(column.numbers.at(row))})"
-        column = column.noting("Read K, M and B as thousands, millions and billions", [example], "See --no-multiply.")
+        lead = "Read K, M and B as thousands, millions and billions"
+        column = column.noting(lead, [_example(column, text)], "See --no-multiply.")
     if format.decimal == sheet.separator and (survey.marks or survey.both_ways):
         column = column.noting("Read the comma as a decimal mark", [name], "See --decimal.")
     if format.currency and any(cell.strip() == "-" and not gap for cell, gap in zip(text.cells(), column.gaps)):
         column = column.noting("Read a dash among amounts of money as 0", [name], "--na - makes it a gap.")
-    return _with_problems(column, sheet.places)
+    return _with_problems(with_durations_noted(column, text), sheet.places)
+
+
+def _example(column: Column, text: Cells) -> str:
+    """Return a cell that has more than digits in it, and the number that it was read as."""
+    rows = (
+        (row, cell) for row, cell in enumerate(text.cells()) if not column.gaps[row] and re.search(r"\d.*[^\d.,]", cell)
+    )
+    return next(
+        (f"{column.name} ({quote(cell)} as {written(column.numbers.at(row))})" for row, cell in rows), column.name
+    )
+
+
+def with_durations_noted(column: Column, text: Cells) -> Column:
+    lead, advice = "Counted durations in the unit of their last part", "--categorical makes labels of them."
+    return column.noting(lead, [_example(column, text)], advice) if DURATION in column.format.units else column
 
 
 def _question_of_marks(name: str, text: Text, places: Places) -> str:
@@ -144,6 +158,26 @@ def _kind_unless_numbers(text: Text, survey: Survey, in_file: Counter[str]) -> s
                 if sum(not test(label) for label in sample) <= allowed:
                     return kind
     return LABEL if survey.is_text or _are_codes(text, survey) else ""
+
+
+def _shows_a_clock(text: Text) -> bool:
+    """4:50 could be a time of day or a duration. Only a clock has am or pm, a zone, or a zero before the hour."""
+    return any(re.search(r"\0 *(0\d|[\d:.]+ ?[apzugAPZUG+-]|\d\d\.\d\d\.)", "\0" + chunk) for chunk in text)
+
+
+def _question_of_periods(name: str, text: Text, survey: Survey, places: Places) -> str:
+    """Years, quarters and months in one column are several series. Offer the lines of the longest."""
+    if set(survey.units) == {""} and not survey.is_text or dates.period_of(text[0].partition(END)[0]) in ("", "day"):
+        return ""
+    periods = {cell: dates.period_of(cell) for cell in set(text.cells())}
+    runs = [
+        (period, [row for row, _ in run]) for period, run in groupby(enumerate(text.cells()), lambda x: periods[x[1]])
+    ]
+    if len(mixed := [f"{period}s" for period, n in Counter(periods.values()).items() if period and n > 1]) < 2:
+        return ""
+    period, rows = max(runs, key=lambda run: len(run[1]) if run[0] else 0)
+    lines = f"--lines {places.numbers[rows[0]]}-{places.numbers[rows[-1]]}"
+    return f"{quote(name)} has {' and '.join(mixed)} together. Read one kind at a time, as with {lines} for {period}s"
 
 
 def _is_likely_date(label: str) -> bool:

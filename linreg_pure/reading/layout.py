@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ..errors import RegressionError, check_size, count, quote
 from .cells import is_blank, is_number, is_text, shape_of, tidy
-from .dates import is_date
+from .dates import is_date, period_of
 from .header import Body, find_body, find_start, has_row_names, header_cells, is_comment, is_rule, trimmed
 from .records import Batch, Row
 from .sheet import END, Sheet, chunk_of
@@ -86,10 +87,12 @@ class _Sorter:
         self.rows_are_commented_out = False
         self.blank_lines = [-1, -1]  # the latest two
         self.title_line = -1
+        self.data_line = sys.maxsize  # the first that is sure to hold data
 
     def without_opening(self, batch: Batch) -> Batch:
         """Set aside the units and other metadata between the header and the first row of data."""
-        start = 0
+        data = (line for row, line in zip(*batch) if self._is_plainly_data(row))
+        start, self.data_line = 0, next(data, self.data_line)
         for row, line in zip(*batch):
             if trimmed(row):
                 if not self._is_metadata(row):
@@ -98,9 +101,16 @@ class _Sorter:
             start += 1
         return Batch(batch.rows[start:], batch.lines[start:])
 
+    def _is_plainly_data(self, row: Row) -> bool:
+        return self.body.holds_data(row) and not is_comment(row) and not any(map(is_text, self.body.under_numbers(row)))
+
     def _is_metadata(self, row: Row) -> bool:
-        """Metadata has no number and no date, and has words where the data has numbers, or else only dashes."""
+        """Metadata has a word above the dates. Or it has no number and no date, and has words or dashes instead."""
         cells = self.body.under_numbers(row)
+        is_dated = all(period_of(other[0]) not in ("", "year") for other in self.body.sample[-3:])
+        is_unlike_a_date = _is_word(row[0]) and not re.search(r"\d", row[0]) and not is_date(f"{row[0]} 2000")
+        if is_dated and is_unlike_a_date and not (self.one_table or is_comment(row)):
+            return True
         if self.width == 1 or is_comment(row) or is_rule(row) or any(map(is_number, cells)):
             return False
         has_words = any(map(_is_word, cells)) or not "".join(row).strip("- ")
@@ -139,9 +149,10 @@ class _Sorter:
         elif is_rule(row) and not self.body.holds_data(row):
             what = "a ruled line"
         elif self._starts_another_table(filled, line):
+            above = f"--lines {self.first_line}-{line - 1 - (self.title_line == line - 1)} or "
             raise RegressionError(
                 f"A second table, or a header in another order, starts on line {line}. Read one table at a time, "
-                f"as with --lines {self.first_line}-{line - 1 - (self.title_line == line - 1)}."
+                f"as with {above if self.data_line < line else ''}--lines {line}-"
             )
         elif tidy(filled[0]) in self.header[:1] and list(map(tidy, filled)) == self.header:
             what = "a repeat of the header"
@@ -174,16 +185,18 @@ class _Sorter:
         if len(row) >= self.width and all(map(is_blank, row[self.width :])):
             return (row + [""] * self.full_width)[: self.full_width]
         sizes = f"The table has {count(self.width, 'column')}, but line {line} has {count(len(trimmed(row)), 'cell')}"
-        stop = f", or stop above it with --lines {self.first_line}-{line - 1}" if line > self.first_line + 2 else ""
+        lines = "choose the table with --lines."
+        if line > self.data_line + 1:
+            lines = f"stop above it with --lines {self.first_line}-{line - 1}."
+        elif line < self.data_line < sys.maxsize:
+            lines = f"start at the data with --lines {self.data_line}-"
         if len(row) > self.width:
-            raise RegressionError(
-                f"{sizes}. Put quotes around any cell that holds {quote(self.sheet.separator)}, "
-                f"{'' if stop else 'choose the table with --lines, or '}set --delimiter{stop}."
-            )
+            advice = f"Put quotes around any cell that holds {quote(self.sheet.separator)}, set --delimiter"
+            raise RegressionError(f"{sizes}. {advice}, or {lines}")
         if self.sheet.separator == " " and self.width > 1:
             raise RegressionError(
                 f"{sizes}, and spaces cannot show which is absent. Write NA in each gap and put quotes around "
-                f"names that hold a space{stop or ', or choose the table with --lines'}."
+                f"names that hold a space, or {lines}"
             )
         if self.width > 1:
             self.sheet.notes.add("Counted the absent cells of short rows as gaps", [f"line {line}"])

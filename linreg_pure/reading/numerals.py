@@ -122,5 +122,6 @@ def _by_shape(chunk: str, format: Format) -> Piece:
 
 
 def _is_simple(shape: bytes) -> bool:
-    """Tell whether a number of this shape is its digits times a factor: it has digits, and no exponent."""
-    return b"1" in shape and len(shape) < SHORT and b"1e" not in shape.lower().replace(b".", b"")
+    """Tell whether a number of this shape is its digits times a factor: it has no exponent and no colon."""
+    has_exponent = b"1e" in shape.lower().replace(b".", b"")
+    return b"1" in shape and len(shape) < SHORT and not has_exponent and b":" not in shape

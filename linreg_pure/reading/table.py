@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from ..errors import RegressionError, UsageError, quote, suggestion
 from ..exact.scaled import picked, remover
-from .cells import tidy
+from .cells import DURATION, tidy
 from .columns import Column, read_column
-from .formats import DATE, LABEL, NUMBER
-from .kinds import as_dates
+from .formats import DATE, LABEL, NUMBER, TIME
+from .kinds import as_dates, with_durations_noted
 from .levels import merged_spellings
 from .sheet import Cells, Places
 
@@ -62,8 +62,11 @@ class Table(NamedTuple):
             column = self._still_here(merged_spellings(labels))
         elif column.kind == DATE:
             column = self._still_here(as_dates(column, self.cells[name], self.places))
-        elif kind == NUMBER and column.kind == LABEL:  # such as 0012, which looked like a code
-            numbers = self._still_here(read_column(name, self.cells[name], column.format._replace(kind=NUMBER)))
+        elif kind == NUMBER and column.kind in (LABEL, TIME):  # 0012 looked like a code, and 03:45 like a time of day
+            format = column.format._replace(kind=NUMBER, units=[DURATION if column.kind == TIME else ""])
+            numbers = self._still_here(
+                with_durations_noted(read_column(name, self.cells[name], format), self.cells[name])
+            )
             column = column if any(numbers.strays) else numbers
         if column.problem:
             raise RegressionError(column.problem)
