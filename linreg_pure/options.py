@@ -158,9 +158,7 @@ def checked_options(keywords: Mapping[str, Any]) -> Options:
     >>> checked_options({"split": "80/10/10", "na": -200}).reading.na
     ['-200']
     """
-    given = {
-        name: _several(value) if name in REPEATABLE else value for name, value in keywords.items() if value is not None
-    }
+    given = {name: _several(v) if name in REPEATABLE else v for name, v in keywords.items() if v is not None}
     values = {name: _standard(name, value) for name, value in given.items()}
     if values.get("describe"):
         refuse_others(given, "--describe", ["describe", "target", "features", "ignore", "where"])

@@ -18,7 +18,7 @@ from .prepare.choose import Plan, choose_columns
 from .prepare.clean import CLUSTER, count_gaps, drop_unusable, has_gaps, keep_where, select_columns
 from .prepare.duplicates import Duplicates, judge_duplicates, with_repeats_marked
 from .prepare.encode import Encoding
-from .prepare.estimates import encode_for_estimates
+from .prepare.estimates import Encoded, encode_for_estimates
 from .prepare.recipe import Recipe, add_up, prepare_recipe
 from .reading.source import Source, read_table
 from .reading.table import Table, find_all
@@ -111,7 +111,7 @@ def run(source: Source, options: Options, digest: Any = None) -> Run:
 
     # The recipe: fill the gaps with the mean, and solve for all its rows, then for the training rows alone.
     # Those weights give the validation and test RMSE.
-    filled = fit_filled(recipe, fit)
+    filled = fit_filled(recipe, fit, table)
     holdout = check_holdout(recipe, fit)
 
     done = Run(
@@ -173,4 +173,5 @@ def model_of(done: Run) -> Model:
     """Return all that is needed to predict new rows."""
     from .model.model import make_model
 
-    return make_model(done.table, done.encoding, done.fit, done.covariance, done.summary.level, done.plan.row_weight)
+    rows = Encoded(done.table, done.encoding, done.sample)
+    return make_model(rows, done.fit, done.covariance, done.summary.level, done.plan)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from fractions import Fraction
 from types import SimpleNamespace
 from typing import Any
 
@@ -68,7 +69,7 @@ class LinearRegression:
 
         self._require_fitted()
         aliased = [sentence(f"Left out as aliased: {listing(self.aliased_)}.")] if self.aliased_ else []
-        return render([*estimates(self._fit, summarise(self._fit, classical(self._fit))), *aliased])
+        return render([*estimates(self._fit, summarise(self._fit, classical(self._fit), Fraction(95))), *aliased])
 
     def _require_fitted(self) -> None:
         if not hasattr(self, "coef_"):

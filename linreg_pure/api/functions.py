@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Any, SupportsFloat, overload
+from typing import Any, SupportsFloat
 
 from ..errors import RegressionError, count
 from ..exact.given import as_column, as_list, exact_number, rows_of, same_length, vector
@@ -25,13 +25,7 @@ class Line:
         self.intercept = to_float(working.c)
         self.r2 = to_float(simple.explained_variation(working.m, working.s1) / sst) if sst else None
 
-    @overload
-    def predict(self, x: Numbers) -> list[float]: ...
-
-    @overload
-    def predict(self, x: SupportsFloat) -> float: ...
-
-    def predict(self, x: Any) -> float | list[float]:
+    def predict(self, x: Any) -> Any:
         """Return the height of the line at x, or a list of heights for a list of xs."""
         if isinstance(x, Iterable) and not isinstance(x, str) and getattr(x, "ndim", None) != 0:
             return [self._height(value) for value in as_column(x, "x")]
@@ -104,15 +98,9 @@ def _squared_error(actual: Numbers, predicted: Numbers) -> tuple[Scaled, Fractio
 
 
 def scatter(
-    x: Numbers,
-    y: Numbers,
-    *,
-    title: str = "",
-    x_label: str = "x",
-    y_label: str = "y",
-    line: Any = None,
-    second: Any = None,
-) -> str:
+    x: Numbers, y: Numbers, *, title: str = "", x_label: str = "x", y_label: str = "y",
+    line: Any = None, second: Any = None,
+) -> str:  # fmt: skip
     """Return an ASCII plot of the points (x[i], y[i]). `line` is a Line or (m, c), and `second` is more (x, y)."""
     from ..render.text import chart
     from ..report.blocks import Chart, Series, extent, straight

@@ -12,7 +12,7 @@ from ..running import collector_paused
 if TYPE_CHECKING:
     from ..files import Path
     from ..model.model import Model
-    from ..model.predict import Prediction, Predictions
+    from ..model.predict import Prediction
 
 
 class Predictor:
@@ -27,14 +27,14 @@ class Predictor:
 
     def predict(self, rows: Any) -> list[float | None]:
         """Return a number for each row, on the model's own scale, or None where the model has no answer."""
-        return self._predict(rows, intervals=False).values
+        return [prediction.value for prediction in self._predict(rows, intervals=False)]
 
     def predictions(self, rows: Any) -> list[Prediction]:
         """Return each row's prediction with its intervals and its note."""
-        return self._predict(rows, intervals=True).rows()
+        return self._predict(rows, intervals=True)
 
     @collector_paused
-    def _predict(self, rows: Any, intervals: bool) -> Predictions:
+    def _predict(self, rows: Any, intervals: bool) -> list[Prediction]:
         from ..exact.given import as_list
         from ..model.new_rows import read_new_rows
         from ..model.predict import predict
@@ -44,9 +44,7 @@ class Predictor:
         if hasattr(rows, "keys") and not hasattr(rows, "columns") and not isinstance(rows, Mapping):
             is_one_row = any(isinstance(key, str) and matching(key, self.model.formats) for key in list(rows.keys()))
             rows = dict(rows) if is_one_row else rows  # a series may be one row of a frame, or one column
-        if isinstance(rows, Mapping) and not any(
-            hasattr(value, "__len__") and not isinstance(value, str) for value in rows.values()
-        ):
+        if isinstance(rows, Mapping) and all(isinstance(v, str) or not hasattr(v, "__len__") for v in rows.values()):
             rows = [rows]
         if not (is_file(rows) or isinstance(rows, Mapping) or hasattr(rows, "columns")):
             rows = [as_record(self.model, row) for row in as_list(rows, "rows")]

@@ -72,7 +72,7 @@ class Document:
 
     def to_dict(self) -> dict[str, Any]:
         """Return every figure as plain data. This is what --json prints."""
-        return self._contents.figures(self._run)
+        return dict(json.loads(json.dumps(self._contents.figures(self._run))))  # a copy, which is safe to change
 
     def to_json(self) -> str:
         working = {"explain": text.render(self._working)} if self._options.explain else {}

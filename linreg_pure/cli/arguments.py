@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Any, NoReturn
 
 from .. import __version__
@@ -39,11 +40,6 @@ FILE is CSV or similar text, or - for standard input. --predict, --inverse,
 """
 
 
-class _Formatter(argparse.HelpFormatter):
-    def __init__(self, prog: str) -> None:
-        super().__init__(prog, width=80)  # asking for the terminal's width would import several modules
-
-
 class _Parser(argparse.ArgumentParser):
     def format_help(self) -> str:
         return HELP
@@ -55,7 +51,8 @@ class _Parser(argparse.ArgumentParser):
 def parse(arguments: Sequence[str]) -> dict[str, Any]:
     actions = {name: "store_true" if check is switch else "store" for name, check in SINGLE.items()}
     actions.update(dict.fromkeys(REPEATABLE, "append"), json="store_true", model="store")
-    parser = _Parser(argument_default=argparse.SUPPRESS, allow_abbrev=False, formatter_class=_Formatter)
+    formatter = partial(argparse.HelpFormatter, width=80)  # asking for the terminal's width would import more modules
+    parser = _Parser(argument_default=argparse.SUPPRESS, allow_abbrev=False, formatter_class=formatter)
     parser.add_argument("file", metavar="FILE", nargs="?")
     parser.add_argument("--version", action="version", version=f"linreg_pure {__version__}")
     for name in TWO_WAY:

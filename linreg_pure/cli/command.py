@@ -10,7 +10,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from .. import running
@@ -76,6 +76,14 @@ class _Progress:
         self.due = time.monotonic() + QUIET_SECONDS
         self.shown = ""
 
+    def __enter__(self) -> _Progress:
+        running.listeners[:] = [self] if _is_terminal(sys.stderr) else []
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        running.listeners.clear()
+        self.show("")
+
     def __call__(self, task: str, done: int, total: int) -> None:
         if time.monotonic() >= self.due:
             self.due = time.monotonic() + 0.2
@@ -87,22 +95,10 @@ class _Progress:
         self.shown = text
 
 
-@contextmanager
-def _progress_shown() -> Iterator[_Progress]:
-    progress = _Progress()
-    if _is_terminal(sys.stderr):
-        running.listeners.append(progress)
-    try:
-        yield progress
-    finally:
-        running.listeners.clear()
-        progress.show("")
-
-
 def main(arguments: Sequence[str]) -> int:
     """Run the command, and return its exit status."""
     try:
-        with _progress_shown() as progress:
+        with _Progress() as progress:
             for text in respond(_parse(arguments)):
                 progress.show("")
                 if text and sys.stdout is None:

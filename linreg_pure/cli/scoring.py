@@ -54,7 +54,7 @@ def use_model(
 def _summary(scored: Scored) -> str:
     figures = scored.figures
     without = figures["without_prediction"]
-    reasons = (note.partition("no prediction: ")[2] for note in scored.predictions.notes)
+    reasons = (prediction.note.partition("no prediction: ")[2] for prediction in scored.predictions)
     line = f"Scored {count(figures['rows'], 'row')}; {without:,} got no prediction"
     if without and (first := next(filter(None, reasons), "")):
         line += f" (the first: {first})"

@@ -122,9 +122,7 @@ class Design(NamedTuple):
             for b, columns in enumerate(places)
         ]
         chunks = self.chunks(range(self.n), "measuring leverage")
-        totals = (
-            list(map(add, _over_singles(chunk, lookups, width), _over_dummies(chunk, tables))) for chunk in chunks
-        )
+        totals = (list(map(add, _over_singles(part, lookups, width), _over_dummies(part, tables))) for part in chunks)
         return Scaled(joined(totals), unit)
 
     def _places(self, names: list[str]) -> list[list[int]]:

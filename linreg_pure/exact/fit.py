@@ -80,9 +80,8 @@ def solve(sums: Sums, intercept: bool, with_inverse: bool = True) -> Fit:
     names = [name for name in sums.origins if intercept or name != INTERCEPT]
     if len(names) <= SMALL:
         return _solve_in_order(sums, intercept, names, with_inverse=True)
-    return _solve_dummies_first(sums, intercept, names, with_inverse) or _solve_in_order(
-        sums, intercept, names, with_inverse
-    )
+    quick = _solve_dummies_first(sums, intercept, names, with_inverse)
+    return quick or _solve_in_order(sums, intercept, names, with_inverse)
 
 
 def _solve_in_order(sums: Sums, intercept: bool, names: list[str], with_inverse: bool) -> Fit:
@@ -109,9 +108,8 @@ def _read_off(sums: Sums, intercept: bool, matrix: Symmetric, outcome: Reduction
 
     inverse, aliases = Symmetric([], [], [], ZERO), {}
     if with_inverse:
-        whole = Symmetric(
-            names, right, [1 / size for size in sizes], 1 / (matrix.unit * 2**bits), KEPT_BITS + 12 + lost
-        )
+        scales, unit = [1 / size for size in sizes], 1 / (matrix.unit * 2**bits)
+        whole = Symmetric(names, right, scales, unit, KEPT_BITS + 12 + lost)
         inverse = whole.cut([names[j] for j in kept])
         for j in sorted(set(range(len(names))).difference(kept)):
             # The row of an aliased column records the combination of columns that cancelled it.
@@ -138,9 +136,7 @@ def _eliminated(sums: Sums, matrix: Symmetric, with_inverse: bool, y_bits: int) 
     spreads, least = list(map(sums.whole_variation, names)), ALIAS_SHARE**2
     floors = [least * spread if sums.origins[name].measured else ZERO for name, spread in zip(names, spreads)]
     # A column far from zero, such as a timestamp, is known in advance to lose its leading bits.
-    lost = max(
-        ((matrix.ints[j][j] // spread).bit_length() + 2 for j, spread in enumerate(spreads) if spread), default=0
-    )
+    lost = max([0, *((matrix.ints[j][j] // spread).bit_length() + 2 for j, spread in enumerate(spreads) if spread)])
 
     # Telling that nothing at all is left of a power or product takes every bit of it.
     built = [j for j, name in enumerate(names) if exponents[j] and not sums.origins[name].measured]
@@ -183,11 +179,9 @@ def _solve_dummies_first(sums: Sums, intercept: bool, names: list[str], with_inv
         last = _rightmost(fit, names)
         if set(last) == set(fit.aliases):
             kept = [name for name in names if name in fit.weights]
-            return fit._replace(
-                weights={name: fit.weights[name] for name in kept},
-                inverse=fit.inverse.cut(kept) if with_inverse else fit.inverse,
-                aliases={name: fit.aliases[name] for name in names if name in fit.aliases},
-            )
+            inverse = fit.inverse.cut(kept) if with_inverse else fit.inverse
+            aliases = {name: fit.aliases[name] for name in names if name in fit.aliases}
+            return fit._replace(weights={name: fit.weights[name] for name in kept}, inverse=inverse, aliases=aliases)
     return None
 
 

@@ -90,12 +90,12 @@ def vector(values: Any, name: str) -> Scaled:
     if types <= {int, float}:
         if types == {int} and max(max(items), -min(items)) < 1e308:
             return Scaled(items, ONE)
-        if len(items) > SAMPLE and _are_moderate(items):
+        if len(items) > SAMPLE and are_moderate(items):
             return _short_decimals(items if isinstance(items, list) else list(items)) or from_binary(items)
     return from_ratios(exact_number(item, f"{name}[{i}]") for i, item in enumerate(items))
 
 
-def _are_moderate(values: Sequence[float]) -> bool:
+def are_moderate(values: Sequence[float]) -> bool:
     """Tell whether no value is NaN or has over 15 whole digits. Their length as a vector is the quickest test."""
     try:
         return (length := math.hypot(*values)) < 1e15 or (length < math.inf and max(map(abs, values)) < 1e15)

@@ -23,11 +23,8 @@ def distance_from_zero(fit: Fit, V: Symmetric, names: list[str]) -> tuple[Fracti
     term could come back in, and do the work of those that had explained it. That part does not count.
     """
     tested = [name for name in names if name in fit.weights]
-    stand_ins = [
-        {name: fit.aliases[aliased][name] for name in shares_in_alias(fit, aliased)}
-        for aliased in fit.aliases
-        if aliased not in names
-    ]
+    untested = [aliased for aliased in fit.aliases if aliased not in names]
+    stand_ins = [{name: fit.aliases[each][name] for name in shares_in_alias(fit, each)} for each in untested]
     if isinstance(V, Sandwich) and 2 * len(tested) > len(V.names):
         # V^-1 is X^T X M^-1 X^T X, which spares multiplying V out. The untested terms are then free to stand in.
         M = V.filling.cut(sorted(V.names, key=lambda name: -V.filling.ints[V.filling.index[name]].count(0)))
@@ -41,9 +38,7 @@ def distance_from_zero(fit: Fit, V: Symmetric, names: list[str]) -> tuple[Fracti
 def _distance(fit: Fit, V: Symmetric, vectors: list[Weights], bits: int) -> tuple[Fraction, int] | None:
     """Return v^T V^-1 v for the last vector, once the others have been taken from it as far as they can."""
     scaled = [from_ratios(vector.get(name, 0) / unit for name, unit in zip(V.names, V.units)) for vector in vectors]
-    products, scale, rank = _products_under_inverse(
-        V.ints, [vector.ints for vector in scaled], bits, Fraction(2**24, 2**bits)
-    )
+    products, scale, rank = _products_under_inverse(V.ints, [v.ints for v in scaled], bits, Fraction(2**24, 2**bits))
     if rank < len(V.names):
         return None
     # This is least squares again: the last vector is the target, and the others are its predictors.

@@ -16,14 +16,8 @@ def exact_line(x: Scaled, y: Scaled) -> simple.Working:
     n = len(x.ints)
     x_unit, y_unit = x.unit / n, y.unit / n
     whole = simple.fit(x.in_unit(x_unit), y.in_unit(y_unit))
-    return simple.Working(
-        x_bar=whole.x_bar * x_unit,
-        y_bar=whole.y_bar * y_unit,
-        s1=whole.s1 * x_unit * y_unit,
-        s2=whole.s2 * x_unit * x_unit,
-        m=whole.m * y_unit / x_unit,
-        c=whole.c * y_unit,
-    )
+    units = x_unit, y_unit, x_unit * y_unit, x_unit**2, y_unit / x_unit, y_unit  # of x_bar, y_bar, s1, s2, m and c
+    return simple.Working(*(figure * unit for figure, unit in zip(whole, units)))
 
 
 def is_a_line(sample: Sample, fit: Fit) -> bool:

@@ -167,12 +167,7 @@ def remover(rows: Iterable[int]) -> Callable[[Sequence[Any]], Sequence[Any]]:
 
     def without(values: Sequence[Any]) -> Sequence[Any]:
         if isinstance(values, array):
-            rest = _Compact("q", b"".join(runs(values)))
-            if "ends" in getattr(values, "__dict__", ()) and set(ends(values)).isdisjoint(
-                map(values.__getitem__, ordered)
-            ):
-                rest.ends = ends(values)
-            return rest
+            return _Compact("q", b"".join(runs(values)))
         kept = list(chain.from_iterable(runs(values)))
         return joined([kept]) if isinstance(values, range) else kept
 

@@ -43,10 +43,8 @@ class Symmetric:
     def applied_to(self, vector: Mapping[str, Fraction]) -> dict[str, Fraction]:
         """Return this matrix times a vector. A name that the vector lacks counts as 0."""
         ints, unit = from_ratios(vector.get(name, 0) * scale for name, scale in zip(self.names, self.units))
-        return {
-            name: dot(row, ints) * scale * unit * self.unit
-            for name, row, scale in zip(self.names, self.ints, self.units)
-        }
+        products = zip(self.names, times(self.ints, ints), self.units)
+        return {name: product * scale * unit * self.unit for name, product, scale in products}
 
     def of_rows(self, rows: Mapping[str, Mapping[str, Fraction]]) -> Symmetric:
         """Return L A L^T, where A is this matrix and L has these rows. For one row x, that is x^T A x."""

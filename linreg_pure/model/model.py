@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from ..exact.fit import Fit, Weights, alias_tolerance
 from ..exact.scaled import Scaled
+from ..prepare.choose import Plan
 from ..prepare.clean import ROW_WEIGHT
 from ..prepare.encode import Encoding, mean_of
+from ..prepare.estimates import Encoded
 from ..prepare.terms import Expression
 from ..reading.formats import Format
-from ..reading.table import Table
 from ..stats.covariance import Covariance, residual_variance
 
 
@@ -36,15 +37,8 @@ class Model(NamedTuple):
     digits: int  # how many it takes to write the weights down without loss
 
 
-def make_model(
-    table: Table,
-    encoding: Encoding,
-    fit: Fit,
-    covariance: Covariance | None,
-    level: Fraction,
-    row_weight: Expression | None,
-) -> Model:
-    columns, formula = table.columns, encoding.formula
+def make_model(rows: Encoded, fit: Fit, covariance: Covariance | None, level: Fraction, plan: Plan) -> Model:
+    columns, encoding, formula, row_weight = rows.table.columns, rows.encoding, plan.formula, plan.row_weight
     lightest = columns[ROW_WEIGHT].numbers.span()[0] if ROW_WEIGHT in columns else Fraction(1)
     names = [*formula.predictors, *formula.target.columns, *(row_weight.columns if row_weight else ())]
     return Model(

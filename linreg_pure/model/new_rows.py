@@ -102,20 +102,18 @@ def _format_for(cells: Cells, saved: Format, separator: str, options: Reading) -
 
 def _refuse_strays(column: Column, remarks: Remarks) -> None:
     format, other = column.format, other_mark(column.format.decimal or ".")
+    the_other_way = format._replace(decimal=other, grouped=True)
     for row, cell in enumerate(column.strays):
         if not cell:
             continue
         advice = ""
         if format.kind == DATE and dates.is_date(cell):
             advice = "; --date-order gives the order of its parts"
-        elif (
-            format.kind == NUMBER
-            and reads_both_ways(cell)
-            and format._replace(decimal=other, grouped=True).numeral(cell)
-        ):
-            advice = "; it could have decimals or thousands, and --decimal says which"
-        elif format.kind == NUMBER and format._replace(decimal=other).numeral(cell):
+        elif format.kind == NUMBER and the_other_way.numeral(cell):
             advice = f"; if that is how the new numbers are written, add --decimal {shell_word(other)}"
+            advice = (
+                "; it could have decimals or thousands, and --decimal says which" if reads_both_ways(cell) else advice
+            )
         remarks.refuse([row], f"cannot read {quote(cell)} in {quote(column.name)}{advice}")
 
 
@@ -126,13 +124,9 @@ def _warn_of_numbers(column: Column, model: Model, remarks: Remarks) -> None:
     low, high = model.ranges[name]
     least, most = math.ceil(low / column.unit), math.floor(high / column.unit)
     beyond = [row for row, value in enumerate(column.values) if not least <= value <= most and not column.gaps[row]]
-    outside = [
-        row for row in beyond if not nearest_float(low) <= nearest_float(column.numbers.at(row)) <= nearest_float(high)
-    ]
-    remarks.warn(
-        outside,
-        f"outside the range fitted for {quote(name)} ({shown(low, column.format)} to {shown(high, column.format)})",
-    )
+    outside = [row for row in beyond if not float(low) <= nearest_float(column.numbers.at(row)) <= float(high)]
+    span = f"{shown(low, column.format)} to {shown(high, column.format)}"
+    remarks.warn(outside, f"outside the range fitted for {quote(name)} ({span})")
 
 
 def _known_labels(column: Column, levels: list[str], remarks: Remarks) -> Column:

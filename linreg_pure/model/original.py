@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from ..exact.rounding import nearest_float
@@ -23,12 +23,12 @@ FUNCTIONS: dict[str, Undo] = {
     "sqrt": lambda v: _root(v, 0.5),
 }
 # With a constant k: how to undo (column, k), and how to undo (k, column).
-OPERATORS: dict[str, tuple[Callable[[float, float], float], ...]] = {
+OPERATORS: dict[str, tuple[Callable[..., float], ...]] = {
     "+": (lambda v, k: v - k, lambda v, k: v - k),
     "-": (lambda v, k: v + k, lambda v, k: k - v),
     "*": (lambda v, k: v / k, lambda v, k: v / k),
     "/": (lambda v, k: v * k, lambda v, k: k / v),
-    "^": (lambda v, k: _root(v, k), math.log),
+    "^": (lambda v, k: _root(v, k), lambda v, k: math.log(v, k)),
 }
 
 
@@ -54,7 +54,7 @@ def _steps(expression: Expression) -> list[Undo] | None:
             constant = evaluate(expression.arguments[1 - inner[0]], {}, 1).numbers.at(0)
             if expression.operation == "^" and inner == [0] and constant % 2 == 0:  # a square forgets the sign
                 return None
-            steps.append(_with_constant(OPERATORS[expression.operation][inner[0]], nearest_float(constant)))
+            steps.append(partial(OPERATORS[expression.operation][inner[0]], k=nearest_float(constant)))
         else:
             return None
         expression = expression.arguments[inner[0]]
@@ -66,10 +66,6 @@ def _root(value: float, exponent: float) -> float:
     if value < 0 and exponent % 2 != 1:
         raise ValueError(value)
     return math.copysign(math.pow(abs(value), 1 / exponent), value)
-
-
-def _with_constant(undo: Callable[[float, float], float], constant: float) -> Undo:
-    return lambda value: undo(value, constant)
 
 
 def undone(expression: Expression, *figures: float | None) -> Interval:

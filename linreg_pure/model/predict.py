@@ -7,20 +7,18 @@ from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import compress, repeat
 from operator import add, not_, sub
-from typing import Any, NamedTuple, Optional
+from typing import Any, NamedTuple
 
 from ..errors import quote
 from ..exact.design import Design
 from ..exact.rounding import nearest_float, root
 from ..exact.scaled import Scaled
 from ..prepare.evaluate import Columns, evaluate
-from ..stats.covariance import ROBUST
+from ..stats.covariance import ROBUST, standard_errors
 from ..stats.tails import t_critical
 from .model import Model
 from .new_rows import NewRows
 from .original import Interval, can_undo, undone
-
-Floats = list[Optional[float]]
 
 
 class Prediction(NamedTuple):
@@ -35,22 +33,7 @@ class Prediction(NamedTuple):
     original: Interval | None = None  # in the column's own units, if the target is a transform of it
 
 
-class Predictions(NamedTuple):
-    """The same figures, for many rows."""
-
-    values: Floats
-    lows: Floats
-    highs: Floats
-    mean_lows: Floats
-    mean_highs: Floats
-    notes: list[str]
-    originals: list[Interval | None]
-
-    def rows(self) -> list[Prediction]:
-        return list(map(Prediction, *self))
-
-
-def predict(model: Model, new: NewRows, intervals: bool = True) -> Predictions:
+def predict(model: Model, new: NewRows, intervals: bool = True) -> list[Prediction]:
     columns, X, remarks = new
     for term, alias in model.aliases.items():
         reason = f"in the fitted rows {quote(term)} followed from the other terms, and here it does not"
@@ -82,14 +65,11 @@ def predict(model: Model, new: NewRows, intervals: bool = True) -> Predictions:
     if intervals and can_undo(target):
         originals = [undone(target, *row) for row in zip(*figures[:3])]
         lost = (row for row, back in enumerate(originals) if back and back.low is None and figures[1][row] is not None)
-        remarks.warn(
-            lost, f"no value of {quote(target.columns[0])} gives some of this interval for {quote(target.name)}"
-        )
+        remarks.warn(lost, f"no value of {quote(target.columns[0])} gives some of this interval")
     notes = [""] * X.n
     for row, sentences in remarks.notes.items():
         notes[row] = "; ".join(sentences)
-    value, low, high, mean_low, mean_high = figures
-    return Predictions(value, low, high, mean_low, mean_high, notes, originals)
+    return list(map(Prediction, *figures, notes, originals))
 
 
 def _beyond(numbers: Scaled, limit: Fraction) -> list[int]:
@@ -119,10 +99,6 @@ def reaches(model: Model, X: Design, row_variances: Sequence[Iterable[float]]) -
     """
     if not model.covariance:
         return []
-    variance = model.variance or Fraction(1)  # dividing by it keeps the squares within a float's range
-    ints, unit = X.quadratic(model.covariance.matrix)
-    shares = Scaled(ints, unit / variance).floats()
-    reach = t_critical(model.covariance.df, model.level) * nearest_float(root(model.variance or 0))
-    return [
-        [reach * math.sqrt(abs(share + more)) for share, more in zip(shares, variances)] for variances in row_variances
-    ]
+    t, s = t_critical(model.covariance.df, model.level), nearest_float(root(model.variance or 0))
+    errors = standard_errors(X, model.covariance)
+    return [[t * math.hypot(error, s * math.sqrt(own)) for error, own in zip(errors, each)] for each in row_variances]

@@ -70,9 +70,8 @@ def answer(model: Model, request: Any) -> Answer:
     """Answer one --predict."""
     formula = model.encoding.formula
     predictors = formula.predictors
-    asked = as_record(
-        model, _named_values(request, list(model.formats)) if isinstance(request, str) and "=" in request else request
-    )
+    is_named = isinstance(request, str) and "=" in request
+    asked = as_record(model, _named_values(request, list(model.formats)) if is_named else request)
     for name in map(str, asked):
         if matching(name, formula.target.columns) and not matching(name, predictors):
             raise UsageError(f"{quote(name)} is the target. To find the x that gives a value of it, use --inverse.")
@@ -83,7 +82,7 @@ def answer(model: Model, request: Any) -> Answer:
 
     lenient, sheet = _as_typed(model, record, "--predict")
     new = read_new_rows(lenient, sheet, Reading())
-    [prediction] = predict(model, new).rows()
+    [prediction] = predict(model, new)
     if prediction.value is None:
         advice = [
             f" {suggestion(str(record[name]), levels)}"
@@ -103,10 +102,8 @@ def _as_typed(model: Model, record: Mapping[str, Any], option: str) -> tuple[Mod
         if format.kind == NUMBER and isinstance(value, str):
             has_comma = format.decimal == "," and read_number(value, ",")
             if "," in value and not has_comma and not (format.grouped and read_number(value, ".")):
-                raise UsageError(
-                    f"{option} takes one number for {quote(name)}, with a point for decimals and no comma, "
-                    f"not {quote(value)}. For several, give {option} again."
-                )
+                form = f"one number for {quote(name)}, with a point for decimals and no comma"
+                raise UsageError(f"{option} takes {form}, not {quote(value)}. For several, give {option} again.")
             formats[name] = format._replace(decimal="," if has_comma else ".", units=(*format.units, ""))
     return model._replace(formats=formats), sheet_of_values([record or {"": ""}])
 
@@ -140,9 +137,7 @@ def read_backwards(model: Model, request: Any) -> Inverse:
     formula, terms = model.encoding.formula, [name for name in model.weights if name != INTERCEPT]
     factor = formula.factors[0] if len(formula.factors) == 1 else None
     if not factor or terms != [factor.name] or (factor.arguments and not can_undo(factor)):
-        raise UsageError(
-            "--inverse needs a line: one numerical predictor, and one term for it. Choose it with --features."
-        )
+        raise UsageError("--inverse needs a line: one numerical predictor, in one term. Choose it with --features.")
     m, c = model.weights[factor.name], model.weights.get(INTERCEPT, 0)
     if not m:
         raise RegressionError("The line is flat, so --inverse cannot tell one x from another.")
@@ -177,11 +172,8 @@ def _typed_target(model: Model, request: Any) -> Fraction:
     if len(target.columns) > 1:
         raise UsageError("--inverse needs a target that is made from one column.")
     [name] = target.columns
-    value = (
-        request.partition("=")[2]
-        if isinstance(request, str) and matching(request.partition("=")[0], [name])
-        else request
-    )
+    named, _, rest = str(request).partition("=")
+    value = rest if matching(named, [name]) else request
     column = read_new_column(*_as_typed(model, {name: value}, "--inverse"), name, Reading())
     numbers, unknown = evaluate(target, {name: column}, 1)
     if 1 in unknown:

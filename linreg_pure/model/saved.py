@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import re
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -38,12 +39,9 @@ def save(model: Model, path: Path) -> None:
 def check_replaceable(path: Path) -> None:
     """A slip such as --save data.csv must not cost anyone a file, so only a model, or nothing, is ever replaced."""
     if os.path.isfile(path) and not is_saved_model(path):
-        try:
-            with open(path, "rb") as file:
-                if file.read(100).strip() in (b"", b"{}") and not file.read(1):
-                    return
-        except OSError:
-            pass
+        with suppress(OSError), open(path, "rb") as file:
+            if file.read(100).strip() in (b"", b"{}") and not file.read(1):
+                return
         raise cannot_write(path, "it exists and is not a saved model. Choose another name, or delete it first")
 
 
@@ -67,9 +65,7 @@ def load(path: Path) -> Model:
         if data.get("format") != FORMAT:
             raise RegressionError(f"{name} is not a saved model. Make one with --save.")
         if data["version"] > VERSION:
-            raise RegressionError(
-                f"{name} is in format version {data['version']}, from a newer linreg_pure. Upgrade to read it."
-            )
+            raise RegressionError(f"{name} is from a newer linreg_pure (format {data['version']}). Upgrade to read it.")
         for upgrade in (_from_version_1, _from_version_2)[data["version"] - 1 :]:
             data = upgrade(data)
         return _checked(_from_json(data))
@@ -92,9 +88,7 @@ def _to_json(model: Model) -> dict[str, Any]:
         "target": _tree(formula.target),
         "intercept": formula.intercept,
         "coefficients": [[term, text(weight)] for term, weight in model.weights.items()],
-        "numerical": {
-            name: {"mean": str(mean), "range": list(map(str, model.ranges[name]))} for name, mean in means.items()
-        },
+        "numerical": {x: {"mean": str(mean), "range": list(map(str, model.ranges[x]))} for x, mean in means.items()},
         "categorical": levels,
         "formats": {name: format._asdict() for name, format in model.formats.items()},
         "terms": [list(map(_tree, term)) for term in formula.terms],
@@ -106,11 +100,8 @@ def _to_json(model: Model) -> dict[str, Any]:
         "digits": model.digits,
         "zero": text(model.zero),
         "aliases": {
-            term: {
-                "weights": {name: text(r) for name, r in alias.combination.items()},
-                "tolerance": text(alias.tolerance),
-            }
-            for term, alias in model.aliases.items()
+            term: {"weights": {name: text(r) for name, r in combination.items()}, "tolerance": text(tolerance)}
+            for term, (combination, tolerance) in model.aliases.items()
         },
         "covariance": covariance.matrix.to_text(model.digits) if covariance else [],
     }
@@ -133,6 +124,8 @@ def _from_version_1(data: dict[str, Any]) -> dict[str, Any]:
         units = [number.unit or "%", ""]
         return Format(kind, data["decimal"], False, number.currency, units, gaps=data["na"])._asdict()
 
+    formats = {name: format(DATE if x["date"] else NUMBER, x["unit"]) for name, x in data["numerical"].items()}
+    formats.update((name, format(LABEL)) for name in data["categorical"])
     terms = [term for term, _ in data["coefficients"]]
     return {
         **data,
@@ -140,17 +133,8 @@ def _from_version_1(data: dict[str, Any]) -> dict[str, Any]:
         "terms": [list(map(tree, term)) for term in data["terms"]],
         "level": "95",
         "row_weight": None,
-        "formats": {
-            data["target"]["column"]: format(NUMBER),
-            **{
-                name: format(DATE if saved["date"] else NUMBER, saved["unit"])
-                for name, saved in data["numerical"].items()
-            },
-            **{name: format(LABEL) for name in data["categorical"]},
-        },
-        "aliases": {
-            term: {**alias, "weights": dict(zip(terms, alias["weights"]))} for term, alias in data["aliases"].items()
-        },
+        "formats": {data["target"]["column"]: format(NUMBER), **formats},
+        "aliases": {term: {**a, "weights": dict(zip(terms, a["weights"]))} for term, a in data["aliases"].items()},
     }
 
 
@@ -178,15 +162,11 @@ def _from_json(data: dict[str, Any]) -> Model:
     levels = {name: [_of(str, level) for level in labels] for name, labels in data["categorical"].items()}
     terms = [tuple(map(_expression, term)) for term in data["terms"]]
     formula = Formula(_expression(data["target"]), terms, _of(bool, data["intercept"]), dict.fromkeys(levels))
-    numerical = data["numerical"]
+    means = {name: _fraction(saved["mean"]) for name, saved in data["numerical"].items()}
     return Model(
-        encoding=Encoding(
-            formula, list(numerical), {name: _fraction(saved["mean"]) for name, saved in numerical.items()}, levels
-        ),
+        encoding=Encoding(formula, list(means), means, levels),
         formats={name: _format(saved) for name, saved in data["formats"].items()},
-        ranges={
-            name: (_fraction(saved["range"][0]), _fraction(saved["range"][1])) for name, saved in numerical.items()
-        },
+        ranges={name: (_fraction(x["range"][0]), _fraction(x["range"][1])) for name, x in data["numerical"].items()},
         weights=weights,
         aliases={
             term: Alias({name: _number(r) for name, r in alias["weights"].items()}, _number(alias["tolerance"]))
@@ -212,10 +192,8 @@ def _checked(model: Model) -> Model:
         numerical = (name for name in factor.columns if model.formats[name].kind != LABEL)
         _require(factor.name in levels or all(name in means for name in numerical))
     names = read_new_rows(model, no_rows, Reading()).X.names
-    _require(
-        set(names) == {INTERCEPT, *model.weights, *model.aliases}
-        and (INTERCEPT in model.weights or not formula.intercept)
-    )
+    _require(set(names) == {INTERCEPT, *model.weights, *model.aliases})
+    _require(INTERCEPT in model.weights or not formula.intercept)
     _require(all(set(alias.combination) <= set(names) for alias in model.aliases.values()))
     return model
 
@@ -244,11 +222,9 @@ def _expression(tree: list[Any]) -> Expression:
 
 def _format(data: dict[str, Any]) -> Format:
     format = Format(**data)
-    _require(
-        format.kind in (NUMBER, DATE, LABEL) and format.decimal in ("", ".", ",") and format.date_order in ("", *ORDERS)
-    )
+    _require(format.kind in (NUMBER, DATE, LABEL) and format.decimal in ("", ".", ","))
+    _require(format.date_order in ("", *ORDERS) and type(format.first_year) is int)
     _require(all(isinstance(text, str) for text in (format.currency, *format.units, *format.gaps, *format.kept)))
-    _of(int, format.first_year)
     return format
 
 

@@ -22,12 +22,12 @@ from ..textbook import metrics
 from .model import Model
 from .new_rows import NewRows, read_new_column, read_new_rows
 from .original import can_undo
-from .predict import Predictions, predict
+from .predict import Prediction, predict
 
 
 class Scored(NamedTuple):
     sheet: Sheet
-    predictions: Predictions
+    predictions: list[Prediction]
     decimal: str  # the new file's mark
     original: str  # the column whose transform is the target, if it is one
     figures: dict[str, Any]
@@ -55,17 +55,18 @@ def score(model: Model, source: Source, options: Reading) -> Scored:
     sheet, target = load_new_sheet(model, source, options), model.encoding.formula.target
     new = read_new_rows(model, sheet, options)
     predictions = predict(model, new)
+    values = [prediction.value for prediction in predictions]
     known = [name for name in target.columns if matching(name, sheet.names)]
     actual = {name: read_new_column(model, sheet, name, options) for name in known}
     figures: dict[str, Any] = {
         "target": target.name,
         "rows": len(sheet.lines) + len(sheet.aside),
-        "without_prediction": predictions.values.count(None) + len(sheet.aside),
-        **_errors(target, actual, predictions.values),
+        "without_prediction": values.count(None) + len(sheet.aside),
+        **_errors(target, actual, values),
     }
     original = target.columns[0] if can_undo(target) else ""
     if original:
-        values = [interval and interval.value for interval in predictions.originals]
+        values = [p.original.value if p.original else None for p in predictions]
         figures["original"] = {"target": original, **_errors(column(original), actual, values)}
     return Scored(sheet, predictions, options.decimal or _decimal_mark(sheet, new), original, figures)
 

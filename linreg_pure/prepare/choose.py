@@ -59,9 +59,9 @@ class Plan(NamedTuple):
 def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "--formula") -> Plan:
     names = table.columns
     if len(names) == 1 and options.formula is None:
+        advice = f"If the file has more, name their separator with --delimiter. {LOOK}"
         raise RegressionError(
-            f"Found only one column, {quote(next(iter(names)))}, and a regression needs two. "
-            f"If the file has more, name their separator with --delimiter. {LOOK}"
+            f"Found only one column, {quote(next(iter(names)))}, and a regression needs two. {advice}"
         )
     features, categorical = find_all(options.features, names), find_all(options.categorical, names)
     ignored = find_all(options.ignore, names)
@@ -75,11 +75,8 @@ def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "
     skipped: dict[str, Skip] = {}
 
     def others(target: Expression) -> list[str]:
-        candidates = [
-            name
-            for name in names
-            if name not in (*target.columns, *ignored) and (name != cluster or name in categorical)
-        ]
+        left_out = (*target.columns, *ignored, None if cluster in categorical else cluster)
+        candidates = [name for name in names if name not in left_out]
         usable = _usable(table, candidates, categorical, skipped)
         # A column that gives the weights is no predictor, unless it is the only one, as x is for 1/x^2.
         rest = [name for name in usable if name not in in_row_weight]
@@ -99,21 +96,15 @@ def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "
             target = find(options.target, names)
         else:
             given = [matching(name, names) for name in (*options.predicted_from, *options.means)]
-            target, other_targets = _guess_target(
-                table, {*features, *ignored, *categorical, *in_row_weight, cluster}, given
-            )
+            named = {*features, *ignored, *categorical, *in_row_weight, cluster}
+            target, other_targets = _guess_target(table, named, given)
         predictors = [name for name in features if name not in ignored] if features else others(column(target))
         numerical = {name for name in predictors if names[name].kind in (NUMBER, DATE) and name not in categorical}
-        terms = [
-            (power(column(name), exponent),)
-            for name in predictors
-            for exponent in range(1, options.degree + 1 if name in numerical else 2)
-        ]
+        degrees = {name: options.degree if name in numerical else 1 for name in predictors}
+        terms = [(power(column(name), k + 1),) for name, degree in degrees.items() for k in range(degree)]
         formula = Formula(column(target), list(terms), True, {})
-    formula = formula._replace(
-        intercept=formula.intercept and not options.no_intercept,
-        references={**dict.fromkeys(categorical), **formula.references},
-    )
+    references = {**dict.fromkeys(categorical), **formula.references}
+    formula = formula._replace(intercept=formula.intercept and not options.no_intercept, references=references)
 
     used = {*formula.predictors, *formula.target.columns}
     skipped = {name: skip for name, skip in skipped.items() if name not in used}
@@ -133,9 +124,8 @@ def _check(formula: Formula, options: Choices, skipped: dict[str, Skip]) -> None
     check_size(len(formula.terms))
     categories = [name for name in targets if name in formula.references]
     if categories or set(targets) <= set(formula.predictors):
-        raise UsageError(
-            f"{quote((categories or targets)[0])} is in the target, so it cannot also be a predictor or a category."
-        )
+        name = quote((categories or targets)[0])
+        raise UsageError(f"{name} is in the target, so it cannot also be a predictor or a category.")
     if not formula.terms and (options.formula is None or skipped or not formula.intercept):
         reasons = listing([f"{quote(name)} ({skip.reason})" for name, skip in skipped.items()], 4)
         advice = f" Skipped {reasons}." if skipped else ""
@@ -152,10 +142,8 @@ def _guess_target(table: Table, named: Collection[str | None], given: Collection
     if not (by_name or candidates):
         if table.n == 1:
             raise RegressionError("Too few rows: a line needs at least 2 different rows, and there is 1. " + LOOK)
-        raise RegressionError(
-            f"Found no column of varying numbers to predict among {listing(list(map(quote, table.columns)), 5)}. "
-            f"Name one with --target. {LOOK}"
-        )
+        among, advice = listing(list(map(quote, table.columns)), 5), f"Name one with --target. {LOOK}"
+        raise RegressionError(f"Found no column of varying numbers to predict among {among}. {advice}")
     target = by_name or candidates[-1]
     return target, [name for name in candidates if name != target]
 
@@ -163,9 +151,7 @@ def _guess_target(table: Table, named: Collection[str | None], given: Collection
 def _usable(table: Table, candidates: list[str], asked: Collection[str], skipped: dict[str, Skip]) -> list[str]:
     if table.n == 1:
         check_size(len(candidates) + 1, 1, candidates)
-    skipped.update(
-        (name, reason) for name in candidates if name not in asked and (reason := reason_to_skip(table, name))
-    )
+    skipped.update((name, skip) for name in candidates if name not in asked and (skip := reason_to_skip(table, name)))
     days, times = ([name for name in candidates if table.columns[name].kind == kind] for kind in (DATE, TIME))
     return [name for name in candidates if name not in skipped] or ([] if days[1:] else days or times)
 
@@ -188,11 +174,6 @@ def reason_to_skip(table: Table, name: str) -> Skip | None:
     if column.kind in (DATE, TIME):
         return Skip("dates or times", AS_NUMBER, is_a_name=True)
     return _reason_to_skip_labels(column, table.n) if column.kind == LABEL else None
-
-
-def names_its_rows(table: Table, name: str) -> bool:
-    skip = reason_to_skip(table, name)
-    return skip is not None and skip.is_a_name
 
 
 def _reason_to_skip_labels(column: Column, n: int) -> Skip | None:
@@ -239,6 +220,6 @@ def _note_row_counters(table: Table, formula: Formula, notes: Notes) -> None:
         if (
             predictor.unit == 1
             and start in (0, 1)
-            and all(v == row + start for v, row in zip(predictor.values, table.rows))
+            and all(v == i + start for v, i in zip(predictor.values, table.rows))
         ):
             notes.add("Used a column that only counts the rows", [predictor.name], "--ignore leaves it out.")

@@ -40,9 +40,7 @@ def keep_where(table: Table, condition: str | None, notes: Notes) -> Table:
     lines = Column(terms.LINE, Format(NUMBER), picked(table.places.numbers, table.rows), bytes(table.n))
     with_lines = table._replace(columns={terms.LINE: lines, **table.columns})
     outcome = evaluate(expression, _inputs(with_lines, expression, notes), table.n)
-    kept = [
-        row for row, (true, unknown) in enumerate(zip(outcome.numbers.ints, outcome.unknown)) if true and not unknown
-    ]
+    kept = [row for row, true in enumerate(outcome.numbers.ints) if true and not outcome.unknown[row]]
     if not kept:
         raise RegressionError(f"No row meets --where {quote(condition)}.")
     unknown = f"A gap left it unknown in {outcome.unknown.count(1):,}." if 1 in outcome.unknown else ""
@@ -120,9 +118,8 @@ def _numerical(table: Table, name: str, role: str) -> Column:
         row = next((i for i, label in enumerate(column.values) if not column.gaps[i] and is_text(label)), 0)
         advice = "" if all(map(is_text, column.known()[:100])) else " If that means a gap, add it with --na."
         advice = " Write times as 16:45:00, without am, pm or a zone." if column.kind == TIME and not advice else advice
-        raise RegressionError(
-            f"{role} {quote(name)} must hold numbers, but {table.where(row)} has {quote(column.values[row])}.{advice}"
-        )
+        found = f"{table.where(row)} has {quote(column.values[row])}"
+        raise RegressionError(f"{role} {quote(name)} must hold numbers, but {found}.{advice}")
     return column
 
 
@@ -142,10 +139,8 @@ def require_defined(expression: Expression, undefined: Sequence[int], table: Tab
     is_simple = last.operation == "column" and not any(other.columns for other in others)  # as log(x) and 1/x are
     test = DEFINED_IF.get(expression.operation) if is_simple else None
     advice = f"--where {shell_word(f'{name} {test}')}" if test else "--where"
-    raise RegressionError(
-        f"{quote(expression.name)} is undefined on {table.where(row)}, where {values}. "
-        f"Leave such rows out with {advice}."
-    )
+    fault = f"{quote(expression.name)} is undefined on {table.where(row)}, where {values}"
+    raise RegressionError(f"{fault}. Leave such rows out with {advice}.")
 
 
 def drop_unusable(table: Table, plan: Plan, policy: str, notes: Notes) -> Table:
@@ -174,9 +169,7 @@ def rows_lacking_a_category(table: Table, formula: Formula, notes: Notes) -> lis
     # A gap can be a level only of a plain category: there is no such month, and no answer to a comparison.
     plain = [name for name in gappy if terms.column(name) in formula.factors]
     if 10 * len(rows_with_gaps(table, plain)) > table.n:
-        notes.add(
-            "Dropping the rows that lack a category would cost over 10%, so a gap is a level of its own in", plain
-        )
+        notes.add("Dropping the rows that lack a category would cost over 10%, so a gap is its own level in", plain)
         gappy = [name for name in gappy if name not in plain]
     rows = rows_with_gaps(table, gappy)
     if rows:

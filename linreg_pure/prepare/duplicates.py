@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from math import comb
 from typing import Any, NamedTuple
 
 from ..errors import count
@@ -13,7 +14,7 @@ from ..reading.columns import Column
 from ..reading.formats import NUMBER
 from ..reading.table import Table
 from ..textbook import cleaning
-from .choose import Plan, names_its_rows
+from .choose import Plan, reason_to_skip
 
 Cells = Sequence[Any]  # a column's cells, in a form that is equal where their values are
 
@@ -73,22 +74,19 @@ def _proves_copies(table: Table, name: str, repeats: list[int]) -> bool:
     """An id, a name or a timestamp does, if it stands in each repeat and no two other rows share one."""
     column = table.columns[name]
     known = column.gaps.count(0) - len(repeats)
+    skip = reason_to_skip(table, name)
     is_filled = not any(column.gaps[row] for row in repeats)
-    return is_filled and known > 1 and len(set(column.each_known())) == known and names_its_rows(table, name)
+    return is_filled and known > 1 and len(set(column.each_known())) == known and bool(skip and skip.is_a_name)
 
 
 def _chance_explains_repeats(columns: Iterable[Cells], n: int) -> bool:
     """Tell whether rows dealt at random from these columns would repeat too, or all look like survey answers."""
-    pairs = _pairs([n])
+    pairs = comb(n, 2)
     expected, few_values = Fraction(pairs), True
     for cells in columns:
         times = Counter(cells).values()
-        expected *= Fraction(_pairs(times), pairs)
+        expected *= Fraction(sum(comb(k, 2) for k in times), pairs)
         few_values = few_values and 10 * len(times) <= n
         if expected <= 1 and not few_values:
             return False
     return True
-
-
-def _pairs(sizes: Iterable[int]) -> int:
-    return sum(k * (k - 1) // 2 for k in sizes)

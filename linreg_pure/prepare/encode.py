@@ -93,9 +93,7 @@ def encode(columns: Columns, encoding: Encoding, n: int) -> tuple[Design, dict[E
     X = Design([ones, *(block for block in blocks if block.names)])
     for name, times in Counter(X.names).items():
         if times > 1:
-            raise RegressionError(
-                f"Two terms are both named {quote(name)}. Rename the column, or leave it out with --ignore."
-            )
+            raise RegressionError(f"Two terms are both named {quote(name)}. Rename a column, or add it to --ignore.")
     return X, {factor: undefined_rows(factor, outcome, columns) for factor, outcome in outcomes.items()}
 
 
@@ -136,11 +134,9 @@ def _block(
         else:
             levels, step = dummies[factor.name], len(names)
             places = _dummy_of_each_row(columns[factor.name].values, levels)
-            codes = (
-                places
-                if codes is None
-                else [a + step * b if min(a, b) >= 0 else NO_COLUMN for a, b in zip(codes, places)]
-            )
+            if codes is not None:
+                places = [a + step * b if min(a, b) >= 0 else NO_COLUMN for a, b in zip(codes, places)]
+            codes = places
             names = [[*name, f"{factor.name}={level}"] for level in levels for name in names]
     is_built = product is not None and (len(term) > 1 or term[0].is_product)
     values, unit = product or (ones.values, ONE)

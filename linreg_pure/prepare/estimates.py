@@ -50,14 +50,10 @@ def encode_for_estimates(usable: Table, formula: Formula, policy: str, notes: No
 
 
 def _note_lost_levels(usable: Table, encoding: Encoding, notes: Notes) -> None:
+    lead = "No complete row has these levels, so the model cannot predict them"
     for name, levels in encoding.levels.items():
-        if lost := sorted(set(usable.columns[name].each_known()).difference(levels)):
-            advice = "--missing mean keeps them, but gives no standard errors."
-            notes.add(
-                "No complete row has these levels, so the model cannot predict them",
-                [f"{name}={level}" for level in lost],
-                advice,
-            )
+        if lost := [f"{name}={level}" for level in sorted(set(usable.columns[name].each_known()).difference(levels))]:
+            notes.add(lead, lost, "--missing mean keeps them, but gives no standard errors.")
 
 
 def _refuse_unique_labels(table: Table, formula: Formula) -> None:

@@ -54,9 +54,7 @@ def evaluate(expression: Expression, columns: Columns, n: int) -> Outcome:
         gaps = either([columns[name].gaps for name in expression.columns], n)
         return Outcome(Scaled(list(gaps), ONE), bytes(n))
     if operation in CALENDAR and not _is(arguments[0], DATE, columns):
-        raise UsageError(
-            f"{quote(expression.name)} needs a column of dates, and {quote(arguments[0].name)} is not one."
-        )
+        raise UsageError(f"{operation}() needs a column of dates, and {quote(arguments[0].name)} is not one.")
 
     inputs = [(_as_written if operation in CALENDAR else evaluate)(argument, columns, n) for argument in arguments]
     if operation in ("&", "|", "!"):
@@ -111,9 +109,8 @@ def _logic(operation: str, inputs: list[Outcome], n: int) -> Outcome:
     if operation == "!":
         return Outcome(Scaled([int(not value) for value in inputs[0].numbers.ints], ONE), unknown)
     wanted = operation == "|"
-    settled = either(
-        [bytes(bool(v) == wanted and not gap for v, gap in zip(o.numbers.ints, o.unknown)) for o in inputs], n
-    )
+    sides = [bytes(bool(v) == wanted and not gap for v, gap in zip(o.numbers.ints, o.unknown)) for o in inputs]
+    settled = either(sides, n)
     values = settled if wanted else settled.translate(FLIPPED)
     return Outcome(Scaled(list(values), ONE), bytes(map(operator.gt, unknown, settled)))
 
@@ -123,9 +120,7 @@ def _compared(operation: str, left: Expression, right: Expression, columns: Colu
     b: Any
     if _is(left, LABEL, columns) or _is(right, LABEL, columns):
         if operation not in ("==", "!="):
-            raise UsageError(
-                f"A category can be compared only with == or !=, not as in {quote(left.name + operation + right.name)}."
-            )
+            raise UsageError(f"A category can be compared only with == or !=, and not with {operation}.")
         a, b = _labels(left, right, columns, n), _labels(right, left, columns, n)
         unknown = either([columns[name].gaps for name in (*left.columns, *right.columns)], n)
     else:
@@ -159,9 +154,7 @@ def _beside(side: Expression, other: Expression, columns: Columns, n: int) -> Ou
         format, date = columns[other.text].format, dates.parse(side.text or side.name)
         days = date and date.days(format.date_order, format.first_year)
         if days is None:
-            raise UsageError(
-                f"{quote(other.text)} holds dates, so compare it with one such as '2024-01-31', or use year()."
-            )
+            raise UsageError(f"{quote(other.text)} holds dates. Compare it with one like '2024-01-31', or use year().")
         return _constant(days, n)
     return (_as_written if _is(side, DATE, columns) and not other.columns else evaluate)(side, columns, n)
 

@@ -25,12 +25,10 @@ Terms = list[frozenset[Expression]]
 Others = Callable[[Expression], list[str]]  # given the target, the columns that a dot stands for
 
 
-def parse_formula(
-    text: str, names: Collection[str], others: Others, notes: Notes, option: str = "--formula"
-) -> Formula:
+def parse_formula(text: str, names: Collection[str], others: Others, notes: Notes, option: str) -> Formula:
     """Return the formula's terms in R's order.
 
-    >>> formula = parse_formula("y ~ a * log(b) - 1", ["a", "b", "y"], lambda target: [], Notes())
+    >>> formula = parse_formula("y ~ a * log(b) - 1", ["a", "b", "y"], lambda target: [], Notes(), "--formula")
     >>> [":".join(factor.name for factor in term) for term in formula.terms], formula.intercept
     (['a', 'log(b)', 'a:log(b)'], False)
     """

@@ -73,7 +73,6 @@ class Recipe(NamedTuple):
 
     table: Table
     has_lost_duplicates: bool
-    is_of_the_estimates: bool  # whether they are the very same rows
     encoding: Encoding  # learned from all its rows
     split: Split
     training: Encoding  # learned from the training rows alone
@@ -87,7 +86,7 @@ def prepare_recipe(usable: Table, estimates: Encoded, duplicates: Duplicates, op
     """Remove the duplicates, drop the rows that lack a category, split, and learn the means and the levels."""
     formula, notes = estimates.encoding.formula, Notes()
     copies = usable.positions(usable.repeats) if duplicates.leave_the_recipe else []
-    if copies or duplicates.leave_the_estimates:
+    if has_lost_duplicates := bool(copies) or duplicates.leave_the_estimates:
         notes.add(f"Removed {count(len(copies) or duplicates.found, 'duplicate row')}")
     unique = usable.without(copies)
     lacking = rows_lacking_a_category(unique, formula, notes)
@@ -105,19 +104,7 @@ def prepare_recipe(usable: Table, estimates: Encoded, duplicates: Duplicates, op
     rest = [*(usable.rows[row] for row in copies), *(unique.rows[row] for row in lacking)]
     rest += [row for part in parts for row in part.rest]
     subtotal = Subtotal(reduce(Sums.plus, (part.sums for part in parts)), rest)
-    has_lost_duplicates = bool(copies) or duplicates.leave_the_estimates
-    return Recipe(
-        table,
-        has_lost_duplicates,
-        table.rows == estimates.table.rows,
-        encoding,
-        split,
-        training,
-        parts,
-        subtotal,
-        notes,
-        Notes(),
-    )
+    return Recipe(table, has_lost_duplicates, encoding, split, training, parts, subtotal, notes, Notes())
 
 
 def _subtotal(table: Table, sample: Sample, rows: Sequence[int], special: set[int]) -> Subtotal:

@@ -144,9 +144,8 @@ class Formula(NamedTuple):
             text, reference = factor.quoted().name, self.references.get(factor.name)
             if factor.name in self.references and factor.operation not in ("month", "weekday"):
                 text = f"C({text})" if reference is None else f"C({text}, {in_quotes(reference)})"
-            factors.append(
-                f"I({text})" if factor.operation not in ("column", *FUNCTIONS) and text[:2] != "C(" else text
-            )
+            is_bare = factor.operation in ("column", *FUNCTIONS) or text.startswith("C(")
+            factors.append(text if is_bare else f"I({text})")
         return ":".join(factors)
 
     @property

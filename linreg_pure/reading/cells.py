@@ -69,9 +69,8 @@ def _pattern(decimal: str) -> re.Pattern[str]:
     group = other_mark(decimal)
     grouped = rf"[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}(?<=,...)"
     fraction = r"\.(\d*)" if decimal == "." else r",(\d+)"
-    return re.compile(
-        rf"([^\d.,]*)({grouped}|\d+(?::[0-5]\d){{1,2}}|\d*)(?:{fraction})?(?:[eE]([-+]?\d+))?(\D*)", re.ASCII
-    )
+    whole = rf"{grouped}|\d+(?::[0-5]\d){{1,2}}|\d*"
+    return re.compile(rf"([^\d.,]*)({whole})(?:{fraction})?(?:[eE]([-+]?\d+))?(\D*)", re.ASCII)
 
 
 def read_number(cell: str, decimal: str) -> Numeral | None:

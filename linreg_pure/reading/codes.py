@@ -56,12 +56,8 @@ def _suspects(column: Column) -> dict[Fraction, int]:
     rest = [whole for whole in ordered if whole not in suspects]
     kept = {typed_value(value, column.format.decimal) for value in column.format.kept}
     are_prices = 2 * sum(text(whole).endswith("9") for whole in rest[:100]) > len(rest[:100])  # 49.99, 79.99, 99.99
-    return {
-        code: times[whole]
-        for whole in suspects
-        for code in [Fraction(text(whole))]
-        if times[whole] > 1 and code not in kept and _is_far(whole, rest, code) and not (are_prices and code > 0)
-    }
+    codes = {whole: Fraction(text(whole)) for whole in suspects if times[whole] > 1 and not (are_prices and whole > 0)}
+    return {code: times[whole] for whole, code in codes.items() if code not in kept and _is_far(whole, rest, code)}
 
 
 def _is_far(whole: int, rest: list[int], code: Fraction) -> bool:
@@ -69,6 +65,5 @@ def _is_far(whole: int, rest: list[int], code: Fraction) -> bool:
     if len(rest) < 2:
         return False
     low, high = rest[0], rest[-1]
-    return max(low - whole, whole - high) > (high - low) * (1 if len(rest) > 3 else 10) or (
-        code <= -99 and low >= 0 and len(rest) > 3
-    )
+    is_far = max(low - whole, whole - high) > (high - low) * (1 if len(rest) > 3 else 10)
+    return is_far or (code <= -99 and low >= 0 and len(rest) > 3)

@@ -57,10 +57,10 @@ class Column(NamedTuple):
     def gap_rows(self) -> list[int]:
         return rows_marked(self.gaps)
 
-    def shown(self, row: int) -> str:
+    def shown(self, row: int, digits: int = 6) -> str:
         if self.gaps[row]:
             return "(gap)"
-        return shown(self.numbers.at(row), self.format) if self.kind in (NUMBER, DATE) else str(self.values[row])
+        return shown(self.numbers.at(row), self.format, digits) if self.kind in (NUMBER, DATE) else self.values[row]
 
     def take(self, rows: Sequence[int]) -> Column:
         return self.reduced(lambda values: picked(values, rows))
@@ -69,9 +69,8 @@ class Column(NamedTuple):
         """Return the column with only the rows that a function keeps of any list."""
         values = keep(self.values)
         gaps = bytes(keep(self.gaps)) if 1 in self.gaps else bytes(len(values))
-        return self._replace(
-            values=values, gaps=gaps, strays=self.strays and keep(self.strays), zones=self.zones and keep(self.zones)
-        )
+        strays, zones = self.strays and keep(self.strays), self.zones and keep(self.zones)
+        return self._replace(values=values, gaps=gaps, strays=strays, zones=zones)
 
     def noting(self, lead: str, items: Sequence[object], advice: str = "") -> Column:
         notes = Notes()
@@ -89,9 +88,9 @@ def single(name: str, format: Format, value: Fraction | float) -> Column:
     return Column(name, format, ints, bytes(1), unit)
 
 
-def shown(value: Fraction, format: Format) -> str:
+def shown(value: Fraction, format: Format, digits: int = 6) -> str:
     """Return one of a column's values for people to read. They are shown dates, not counts of days."""
-    return dates.shown(value) if format.kind == DATE else figure(value)
+    return dates.shown(value) if format.kind == DATE else figure(value, digits)
 
 
 def rows_marked(mask: bytes) -> list[int]:
@@ -158,11 +157,8 @@ def _labels(name: str, cells: Cells, format: Format) -> Column:
     label = _Labels()
     values = list(map(label.__getitem__, cells.cells()))
     texts, numbers = format.gap_texts() | (GAPS if isinstance(cells, Text) else set()), format.gap_values()
-    gaps = {
-        text
-        for text in set(label.values())
-        if text == BLANK_LEVEL or text.casefold() in texts or (numbers and typed_value(text, format.decimal) in numbers)
-    }
+    gaps = {text for text in label.values() if text == BLANK_LEVEL or text.casefold() in texts}
+    gaps.update(text for text in label.values() if numbers and typed_value(text, format.decimal) in numbers)
     gaps = {text for text in gaps if text.casefold() not in format.kept_labels()}
     mask = bytes(map(gaps.__contains__, values)) if gaps else bytes(len(values))
     return Column(name, format, values, mask, levels=[] if isinstance(cells, Text) else list(map(tidy, cells.levels)))

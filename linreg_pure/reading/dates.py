@@ -6,12 +6,9 @@ import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from ..errors import quote
-
-if TYPE_CHECKING:
-    from datetime import date
 
 MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
 WEEKDAYS = ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"]
@@ -19,9 +16,8 @@ ORDERS = ("dmy", "mdy", "ymd")
 FIRST_YEAR = 1969  # of the hundred that a two-digit year can mean, unless its column shows otherwise
 EPOCH = 719163  # 1970-01-01, as datetime numbers the days
 CLOCK = r"(\d\d?):(\d\d)(?::(\d\d(?:\.\d{1,9})?))? ?([ap]m)? ?(?:z|utc|gmt)?(?:([-+]\d\d):?(\d\d)?)?"
-PARTS = (
-    r"(?:[a-z]{3,9}, )?(\d{1,4}|[a-z]{3,9})(?:[-/. ]+(\d\d?|[a-z]{3,9})(?:st|nd|rd|th)?)?[-/., ]+(\d{1,4}|[a-z]{3,9})"
-)
+PART = r"(\d{1,4}|[a-z]{3,9})"
+PARTS = rf"(?:[a-z]{{3,9}}, )?{PART}(?:[-/. ]+(\d\d?|[a-z]{{3,9}})(?:st|nd|rd|th)?)?[-/., ]+{PART}"
 
 
 class Written(NamedTuple):
@@ -122,11 +118,9 @@ def why_unread(labels: Sequence[str]) -> str:
     looks = rf"(?i)\d\d?[-/.]\d\d?[-/.]\d\d|^\d\d?/\d\d?$|^[12]\d{{3}}\D+\d\d?\b|\d\W*({month})|\b({month})\w*\W+\d"
     alike = [label for label in labels if re.search(looks, label)]
     label = next((label for label in alike if not is_date(label)), "") if 2 * len(alike) > len(labels) else ""
-    if label and not re.search(r"\d{4}|\d+\D+\d+\D+\d", label):
-        return f"{quote(label)} has no year"
-    return (
-        label and f"{quote(label)} {'is no day of the calendar' if parse(label) else 'is in a form that is not known'}"
-    )
+    fault = "is no day of the calendar" if parse(label) else "is in a form that is not known"
+    has_year = re.search(r"\d{4}|\d+\D+\d+\D+\d", label)
+    return label and f"{quote(label)} {fault if has_year else 'has no year'}"
 
 
 def is_season(label: str) -> bool:
@@ -192,7 +186,7 @@ def zone_of(value: Any) -> int:
     return int(offset.total_seconds()) // 60 if offset else 0
 
 
-def day_of(days: Any) -> date:
+def day_of(days: Any) -> Any:
     from datetime import date
 
     return date.fromordinal(min(max(days // 1 + EPOCH, 1), date.max.toordinal()))

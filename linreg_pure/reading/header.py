@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -118,7 +118,7 @@ def find_start(
         later = [i for i in full if first < i <= data[len(data) // 2] and body.is_named_by(rows[i])]
         candidates += [i for i in later if len(body.numeric) > 1 or not trimmed(rows[i - 1])]
     if candidates and header is not False:
-        return _likeliest_header(rows, candidates, body, wanted), True
+        return max(candidates, key=lambda i: _merits(rows, i, body, wanted)), True  # of equals, the second gives units
     while first - 1 in full and not is_comment(rows[first - 1]):
         first -= 1
     return first, bool(header)
@@ -132,47 +132,19 @@ def _is_full_width(row: Row, body: Body, separator: str) -> bool:
     return width >= min(2, body.width or 1) and not is_rule(row) and not (_is_prose(row) and width < body.width - 1)
 
 
-def _likeliest_header(rows: list[Row], candidates: list[int], body: Body, wanted: Sequence[str]) -> int:
-    """Narrow the candidates by each test in turn. Of those that are left the first wins: the second gives units."""
-
-    def names_what_is_wanted(i: int) -> int:
-        return len({name.casefold() for name in wanted} & {tidy(cell).casefold() for cell in rows[i]})
-
-    def names_the_most_columns(i: int) -> int:
-        return body.names_in(rows[i])
-
-    def is_no_wider_than_the_table(i: int) -> bool:
-        return len(trimmed(rows[i])) <= len(body.sample[0]) or is_comment(rows[i])
-
-    def is_no_comment(i: int) -> bool:
-        return not is_comment(rows[i])
-
-    def is_no_sentence_or_setting(i: int) -> bool:
-        return not _is_prose(rows[i]) and not (0 in body.numeric and re.fullmatch(SETTING, rows[i][0].strip().lower()))
-
-    def is_in_the_last_block(i: int) -> int:
-        return sum(not body.names_in(row) or any(map(is_number, row)) for row in rows[:i])
-
-    def repeats_no_name(i: int) -> bool:
-        return len(trimmed(rows[i])) == len(set(trimmed(rows[i])))
-
-    def is_the_last_remark(i: int) -> int:
-        return i if rows[i][0].split()[:1] == ["#"] else 0
-
-    tests: list[Callable[[int], int]] = [
-        names_what_is_wanted,
-        names_the_most_columns,
-        is_no_wider_than_the_table,
-        is_no_comment,
-        is_no_sentence_or_setting,
-        is_in_the_last_block,
-        repeats_no_name,
-        is_the_last_remark,
-    ]
-    for test in tests:
-        scores = list(map(test, candidates))
-        candidates = [i for i, score in zip(candidates, scores) if score == max(scores)]
-    return candidates[0]
+def _merits(rows: list[Row], i: int, body: Body, wanted: Sequence[str]) -> tuple[int, ...]:
+    """Return what speaks for a row as the header, the weightiest first."""
+    row, cells = rows[i], trimmed(rows[i])
+    return (
+        len({name.casefold() for name in wanted} & {tidy(cell).casefold() for cell in row}),
+        body.names_in(row),
+        len(cells) <= len(body.sample[0]) or is_comment(row),  # it is no wider than the table
+        not is_comment(row),
+        not _is_prose(row) and not (0 in body.numeric and re.fullmatch(SETTING, row[0].strip().lower())),
+        sum(not body.names_in(above) or any(map(is_number, above)) for above in rows[:i]),  # it is in the last block
+        len(cells) == len(set(cells)),
+        i if row[0].split()[:1] == ["#"] else 0,  # it is the last of the comments
+    )
 
 
 def header_cells(row: Row, body: Body, separator: str) -> Row:

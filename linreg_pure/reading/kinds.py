@@ -76,10 +76,9 @@ def _of_text(
     is_mostly_numbers = 10 * words <= filled or (words == 1 and filled >= 4)
     has_unit = format.units[0] not in ("", "%", DURATION)
     # With few values, 3+ or 36 months is the name of a group.
-    if not is_mostly_numbers or (
-        (has_unit or _open_ended(strays, format))
-        and len(set(column.each_known())) + len(strays) <= (min(FEW_VALUES, filled // 2) if has_unit else FEW_VALUES)
-    ):
+    few = min(FEW_VALUES, filled // 2) if has_unit else FEW_VALUES
+    are_groups = (has_unit or _open_ended(strays, format)) and len(set(column.each_known())) + len(strays) <= few
+    if are_groups or not is_mostly_numbers:
         return _as_labels(name, text, given, LABEL)
 
     if decimal is None:
@@ -100,12 +99,10 @@ def _of_text(
 
 def _example(column: Column, text: Cells) -> str:
     """Return a cell that has more than digits in it, and the number that it was read as."""
-    rows = (
-        (row, cell) for row, cell in enumerate(text.cells()) if not column.gaps[row] and re.search(r"\d.*[^\d.,]", cell)
-    )
-    return next(
-        (f"{column.name} ({quote(cell)} as {written(column.numbers.at(row))})" for row, cell in rows), column.name
-    )
+    for row, cell in enumerate(text.cells()):
+        if not column.gaps[row] and re.search(r"\d.*[^\d.,]", cell):
+            return f"{column.name} ({quote(cell)} as {written(column.numbers.at(row))})"
+    return column.name
 
 
 def with_durations_noted(column: Column, text: Cells) -> Column:
@@ -120,10 +117,8 @@ def _question_of_marks(name: str, text: Text, places: Places) -> str:
         sort = tuple(read_number(cell, mark) is None for mark in ".,")
         if sort not in firsts and (sum(sort) == 1 or reads_both_ways(cell)):
             firsts[sort] = f"{quote(cell)} ({places.of(row)})"
-    return (
-        f"In {quote(name)}, {' beside '.join(firsts.values())} could have decimals or thousands. "
-        'If one and a half is 1,5 in this file, add --decimal ","; if it is 1.5, add --decimal "."'
-    )
+    advice = 'If one and a half is 1,5 in this file, add --decimal ","; if it is 1.5, add --decimal "."'
+    return f"In {quote(name)}, {' beside '.join(firsts.values())} could have decimals or thousands. {advice}"
 
 
 def _question_of_suffixes(name: str, text: Text, places: Places) -> str:
@@ -131,10 +126,8 @@ def _question_of_suffixes(name: str, text: Text, places: Places) -> str:
     for row, cell in enumerate(text.cells()):
         if (number := read_number(cell, ".") or read_number(cell, ",")) and number.whole:
             firsts.setdefault(number.unit, f"{quote(cell)} ({places.of(row)})")
-    return (
-        f"In {quote(name)}, {' beside '.join(firsts.values())} could have units or multipliers. "
-        "If the letters mean thousands and millions, add --multiply; if they are units, add --no-multiply"
-    )
+    advice = "If the letters mean thousands and millions, add --multiply; if they are units, add --no-multiply"
+    return f"In {quote(name)}, {' beside '.join(firsts.values())} could have units or multipliers. {advice}"
 
 
 def _as_labels(name: str, cells: Cells, format: Format, kind: str) -> Column:
@@ -170,9 +163,8 @@ def _question_of_periods(name: str, text: Text, survey: Survey, places: Places) 
     if set(survey.units) == {""} and not survey.is_text or dates.period_of(text[0].partition(END)[0]) in ("", "day"):
         return ""
     periods = {cell: dates.period_of(cell) for cell in set(text.cells())}
-    runs = [
-        (period, [row for row, _ in run]) for period, run in groupby(enumerate(text.cells()), lambda x: periods[x[1]])
-    ]
+    by_period = groupby(enumerate(text.cells()), lambda pair: periods[pair[1]])
+    runs = [(period, [row for row, _ in run]) for period, run in by_period]
     if len(mixed := [f"{period}s" for period, n in Counter(periods.values()).items() if period and n > 1]) < 2:
         return ""
     period, rows = max(runs, key=lambda run: len(run[1]) if run[0] else 0)
@@ -221,9 +213,8 @@ def _with_problems(column: Column, places: Places) -> Column:
     is_alone = sum(strays[cell] for cell in faults) == 1 and column.gaps.count(0) >= 3
     for cell, fault in faults.items():
         if not (is_alone and fault.may_be_slip):
-            return column.asking(
-                f"{quote(cell)} ({quote(column.name)}, {places.of(column.strays.index(cell))}) {fault.text}"
-            )
+            place = places.of(column.strays.index(cell))
+            return column.asking(f"{quote(cell)} ({quote(column.name)}, {place}) {fault.text}")
     return with_strays_noted(column, places)
 
 
@@ -242,14 +233,11 @@ def as_dates(column: Column, cells: Cells, places: Places) -> Column:
         if len(orders) > 1:
             cell = next(cell for cell, written in parsed.items() if written.days(orders[0]) != written.days(orders[1]))
             parts, choices = "year" if "ymd" in orders else "month", " or ".join(f"--date-order {o}" for o in orders)
-            return column.asking(
-                f"In {quote(name)}, the day and {parts} of {quote(cell)} could be either way round. Add {choices}"
-            )
+            doubt = f"In {quote(name)}, the day and {parts} of {quote(cell)} could be either way round"
+            return column.asking(f"{doubt}. Add {choices}")
         if not format.date_order and dates.lacks_years(every):
-            return column.asking(
-                f"In {quote(name)}, the number in {quote(next(iter(parsed)))} could be a day or a year. "
-                "Add --date-order mdy if it is the year, or else write the years in"
-            )
+            doubt = f"In {quote(name)}, the number in {quote(next(iter(parsed)))} could be a day or a year"
+            return column.asking(f"{doubt}. Add --date-order mdy if it is the year, or else write the years in")
         order = "".join(orders)
         format = format._replace(date_order=order, first_year=dates.first_year_of(every, order))
     column = with_strays_noted(read_column(name, cells, format), places)

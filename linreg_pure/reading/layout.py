@@ -39,7 +39,11 @@ def read_sheet(
     start, has_header = find_start(held.rows, body, separator, header, purpose.predictors or ())
     below = Batch(held.rows[start + has_header :], held.lines[start + has_header :])
     if has_header:
-        sheet = _named_sheet(header_cells(held.rows[start], body, separator), held.lines[start], below, body, separator)
+        names = header_cells(held.rows[start], body, separator)
+        is_short = has_row_names(names, below.rows, body, separator)
+        sheet = Sheet(["", *names] if is_short else names, separator)
+        if is_short:
+            sheet.notes.add("Took each row's first cell for a row name, since the header is one cell short")
     else:
         sheet = Sheet([""] * len(body.sample[0]), separator, has_header=False)
         if header is None:
@@ -65,14 +69,6 @@ def read_sheet(
     return sheet
 
 
-def _named_sheet(names: Row, line: int, below: Batch, body: Body, separator: str) -> Sheet:
-    shifted = has_row_names(names, below.rows, body, separator)
-    sheet = Sheet(["", *names] if shifted else names, separator)
-    if shifted:
-        sheet.notes.add(f"Took each row's first cell for a row name, since the header on line {line} is one cell short")
-    return sheet
-
-
 class _Sorter:
     """Passes the rows of data to the sheet, and sets the others aside."""
 
@@ -81,9 +77,7 @@ class _Sorter:
         self.full_width = len(sheet.names)
         self.width = min(max(len(trimmed(sheet.header)), body.width), self.full_width)  # less the blank columns
         self.header = [tidy(cell) for cell in trimmed(header)]
-        self.key = next(
-            (j for j in body.numeric if j < self.full_width), 0
-        )  # the column that is surest to hold a number
+        self.key = next((j for j in body.numeric if j < self.full_width), 0)  # the surest to hold a number
         self.rows_are_commented_out = False
         self.blank_lines = [-1, -1]  # the latest two
         self.title_line = -1
@@ -194,10 +188,8 @@ class _Sorter:
             advice = f"Put quotes around any cell that holds {quote(self.sheet.separator)}, set --delimiter"
             raise RegressionError(f"{sizes}. {advice}, or {lines}")
         if self.sheet.separator == " " and self.width > 1:
-            raise RegressionError(
-                f"{sizes}, and spaces cannot show which is absent. Write NA in each gap and put quotes around "
-                f"names that hold a space, or {lines}"
-            )
+            advice = f"Write NA in each gap and put quotes around names that hold a space, or {lines}"
+            raise RegressionError(f"{sizes}, and spaces cannot show which is absent. {advice}")
         if self.width > 1:
             self.sheet.notes.add("Counted the absent cells of short rows as gaps", [f"line {line}"])
         return row + [""] * (self.full_width - len(row))

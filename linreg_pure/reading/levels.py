@@ -27,9 +27,8 @@ def merged_spellings(column: Column) -> Column:
     spellings: dict[object, list[str]] = {}
     for label, _ in Counter(column.values).most_common():
         spellings.setdefault(keys[label], []).append(label)
-    merged = [
-        f"{quote(other)} as {quote(usual)} ({column.name})" for usual, *others in spellings.values() for other in others
-    ]
+    others = [(other, usual) for usual, *rest in spellings.values() for other in rest]
+    merged = [f"{quote(other)} as {quote(usual)} ({column.name})" for other, usual in others]
     usual = {label: spellings[key][0] for label, key in keys.items()}
     column = column._replace(values=list(map(usual.__getitem__, column.values)))
     return column.noting("Merged other spellings of a label", merged, "--categorical takes a column as it is written.")
@@ -64,12 +63,9 @@ def matching_level(label: str, levels: Sequence[str], decimal: str) -> str | Non
     if label in levels:
         return label
     letters, value = _letters(label.removeprefix("'")), typed_value(label, decimal)  # ' guards text in a spreadsheet
-    alike = [
-        level
-        for level in levels
-        if _letters(level) == letters or (value is not None and typed_value(level, decimal) == value)
-    ]
-    return alike[0] if len(alike) == 1 else None
+    alike = {level for level in levels if _letters(level) == letters}
+    alike.update(level for level in levels if value is not None and typed_value(level, decimal) == value)
+    return alike.pop() if len(alike) == 1 else None
 
 
 def named_level(label: str, column: Column) -> str:

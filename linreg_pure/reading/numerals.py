@@ -38,10 +38,7 @@ def read_numerals(text: Text, format: Format) -> tuple[Scaled, Others]:
         pieces.append((joined([ints], with_ends=True), places))
         start += len(ints)
     unit = Fraction(1, 10 ** max((places for _, places in pieces), default=0))
-    alike = (
-        ints if 10**places == unit.denominator else Scaled(ints, Fraction(1, 10**places)).in_unit(unit)
-        for ints, places in pieces
-    )
+    alike = (Scaled(ints, Fraction(1, 10**places)).in_unit(unit) for ints, places in pieces)
     return Scaled(joined(alike, with_ends=True), unit), others
 
 

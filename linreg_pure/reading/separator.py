@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate, chain
-from typing import NamedTuple
 
 from .cells import is_number, tidy
 from .records import BATCH, LINE_LIMIT, Batch, Dialect, Row, batches
@@ -16,14 +15,6 @@ from .records import BATCH, LINE_LIMIT, Batch, Dialect, Row, batches
 SEPARATORS = "\t;|, "  # a tie goes to the one that is least likely to occur inside a cell
 NO_SEPARATOR = "\x1f"  # a control character that text does not hold
 HEAD = 200  # lines to judge by: enough to get past a long preamble
-
-
-class Evidence(NamedTuple):
-    """How well a separator divides the first lines. More is better, field by field."""
-
-    numbers: int
-    steady_rows: int
-    narrowness: int
 
 
 def split_lines(
@@ -64,9 +55,9 @@ def best_dialect(head: list[str]) -> Dialect:
     text = "".join(head).replace("\t\t", "\t ")  # runs of tabs may line the columns up, as runs of spaces do
     dialects = [_dialect(separator, head) for separator in SEPARATORS if separator in text]
     found = {dialect: evidence for dialect in dialects if (evidence := _evidence(dialect, head))}
-    steadiest = max((evidence.steady_rows for evidence in found.values()), default=0)
+    steadiest = max((steady for _, steady, _ in found.values()), default=0)
     # Spaces occur in all sorts of text, so they need numbers and the steadiest width of all.
-    likely = [d for d, e in found.items() if d.separator != " " or (e.numbers and e.steady_rows == steadiest)]
+    likely = [d for d, (numbers, rows, _) in found.items() if d.separator != " " or (numbers and rows == steadiest)]
     return max(likely, key=found.__getitem__, default=Dialect(","))
 
 
@@ -74,7 +65,8 @@ def _dialect(separator: str, head: list[str]) -> Dialect:
     return Dialect(separator, padded=any(f'{separator} "' in line or line.startswith(' "') for line in head))
 
 
-def _evidence(dialect: Dialect, head: list[str]) -> Evidence | None:
+def _evidence(dialect: Dialect, head: list[str]) -> tuple[int, int, int] | None:
+    """Return the count of numbers, the rows of a steady width, and how narrow that is. More is better."""
     rows: list[Row] = []
     with suppress(csv.Error):
         rows.extend(filter(None, dialect.split(head)))
@@ -85,4 +77,4 @@ def _evidence(dialect: Dialect, head: list[str]) -> Evidence | None:
     numbers = sum(is_number(cell, any_unit=True) for cell in cells)
     if width == 1 or (not numbers and 2 * len(steady) < len(rows)):
         return None
-    return Evidence(numbers, len(steady), -width)
+    return numbers, len(steady), -width

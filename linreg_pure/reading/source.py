@@ -70,9 +70,8 @@ def typed_table(sheet: Sheet, options: Reading) -> Table:
             columns[column.name] = column
     if not columns or not sheet.places.numbers:
         raise RegressionError("Every cell of the table is empty.")
-    columns |= without_gap_codes(
-        {name: column for name, column in columns.items() if column.kind == NUMBER and isinstance(cells[name], Text)}
-    )
+    of_text = (name for name, column in columns.items() if column.kind == NUMBER and isinstance(cells[name], Text))
+    columns |= without_gap_codes({name: columns[name] for name in of_text})
     dialect = sheet.separator, mark_to_write((column.format for column in columns.values()), sheet.separator)
     rows = range(len(sheet.places.numbers))
     return Table(columns, sheet.places, rows, cells, unnamed if sheet.has_header else (), dialect)

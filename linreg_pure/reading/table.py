@@ -64,9 +64,8 @@ class Table(NamedTuple):
             column = self._still_here(as_dates(column, self.cells[name], self.places))
         elif kind == NUMBER and column.kind in (LABEL, TIME):  # 0012 looked like a code, and 03:45 like a time of day
             format = column.format._replace(kind=NUMBER, units=[DURATION if column.kind == TIME else ""])
-            numbers = self._still_here(
-                with_durations_noted(read_column(name, self.cells[name], format), self.cells[name])
-            )
+            cells = self.cells[name]
+            numbers = self._still_here(with_durations_noted(read_column(name, cells, format), cells))
             column = column if any(numbers.strays) else numbers
         if column.problem:
             raise RegressionError(column.problem)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
@@ -11,7 +10,7 @@ from operator import itemgetter
 from typing import Any
 
 from ..errors import RegressionError, count, quote
-from ..exact.given import as_list, is_duration, named_columns
+from ..exact.given import are_moderate, as_list, is_duration, named_columns
 from .cells import is_gap_among_numbers
 from .formats import DATE, LABEL, NUMBER
 from .sheet import Cells, Sheet, Values, as_cell, distinct, text_of
@@ -78,7 +77,7 @@ def _cells(items: Sequence[Any], levels: list[str] | None) -> Cells:
     types = set(map(type, items))
     if types == {str} and levels is None:
         return text_of([item.replace("\0", "\\x00") for item in items])
-    if levels is None and types and types <= {int, float} and _are_finite(items):
+    if levels is None and types and types <= {int, float} and are_moderate(items):
         return Values(items, NUMBER, are_plain=True)
     if types <= {int, float, type(None)}:
         items = [item if item == item else None for item in items]
@@ -89,27 +88,16 @@ def _cells(items: Sequence[Any], levels: list[str] | None) -> Cells:
         return Values([item if item is None else _seconds(item) for item in items], NUMBER, are_durations=True)
     if levels is not None or any(kind.__name__ in ("bool", "bool_") for kind in types):
         return Values(items, LABEL, levels or ())
+    texts = {found for found in types if issubclass(found, str)}
     for kind, classes in ((NUMBER, (Real, Decimal)), (DATE, (date,))):
-        if all(issubclass(found, (*classes, str)) for found in types) and any(
-            issubclass(found, classes) for found in types
-        ):
-            if not any(issubclass(found, str) for found in types):
-                return Values(items, kind)
-            if all(is_gap_among_numbers(item) for item in items if isinstance(item, str)):
-                return Values([None if isinstance(item, str) else item for item in items], kind)
+        is_of_kind = types != texts and all(issubclass(found, classes) for found in types - texts)
+        if is_of_kind and all(is_gap_among_numbers(item) for item in items if isinstance(item, str)):
+            return Values([None if isinstance(item, str) else item for item in items], kind)
     return text_of(list(map(_beside_text, items)))
 
 
 def _seconds(duration: Any) -> float:
     return float(duration / (timedelta(seconds=1) if isinstance(duration, timedelta) else type(duration)(1, "s")))
-
-
-def _are_finite(numbers: Sequence[float]) -> bool:
-    """Tell at once that none is NaN or beyond the range of a float."""
-    try:
-        return math.isfinite(math.hypot(*numbers))
-    except OverflowError:
-        return False
 
 
 def _is_gap(item: Any) -> bool:

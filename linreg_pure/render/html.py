@@ -122,17 +122,13 @@ def _block(block: Block, is_first: bool) -> str:
 
 
 def _lines(lines: Sequence[str], role: str) -> str:
-    spans = (
-        f'<span class="under">{_words(line)}</span>' if line.startswith(" ") else f"<span>{_words(line)}</span>"
-        for line in lines
-    )
-    return f'<p class="{role}">{" ".join(spans)}</p>'.replace(' class=""', "", 1) if any(lines) else ""
+    spans = (f'<span class="{"under" if line[:1] == " " else ""}">{_words(line)}</span>' for line in lines)
+    return f'<p class="{role}">{" ".join(spans)}</p>'.replace(' class=""', "") if any(lines) else ""
 
 
 def _table(block: Table) -> str:
     header, body = (block.rows[0], block.rows[1:]) if block.has_header else ((), block.rows)
-    names, *columns = zip(*body) if body else [()]
-    rows = zip([f'<th scope="row">{_plain(name)}</th>' for name in names], *map(_aligned, columns))
+    rows = ([f'<th scope="row">{_plain(name)}</th>', *map(_cell, cells)] for name, *cells in body)
     titles = (_words(cell) or f'<span class="unseen">column {j}</span>' for j, cell in enumerate(header, 1))
     head = "<thead><tr>" + "".join(f'<th scope="col">{title}</th>' for title in titles) + "</tr></thead>"
     table = ("<table>" + head if header else '<table class="matrix">') + "<tbody>\n"
@@ -141,22 +137,9 @@ def _table(block: Table) -> str:
     return f'<div class="table">{caption}<div class="scroll" {REACHABLE}>{table}</div>{footer}</div>'
 
 
-def _aligned(column: Sequence[str]) -> list[str]:
-    """Line up a column's decimal points, by giving every figure the same room from its point on."""
-    figures = [re.fullmatch(r"-?[\d,]+(\.\d+)?", cell) for cell in column]
-    if all(re.fullmatch(r"[_.:oO@]{10}", cell) for cell in column):  # histograms, whose marks need equal room
-        return [f"<td><code>{cell}</code></td>" for cell in column]
-    if not all(match or cell in ("", "n/a", "...") for cell, match in zip(column, figures)):
-        return [f"<td>{_plain(cell)}</td>" for cell in column]
-    tails = [len(match[1] or "") if match else 0 for match in figures]
-    room = max(tails)
-    pads = [
-        room - tail - 0.5 * (not tail) if tail < room else 0 for tail in tails
-    ]  # a point is half as wide as a digit
-    return [
-        f'<td style="padding-right:calc({pad}ch + .2em)">{cell}</td>' if pad and cell else f"<td>{cell}</td>"
-        for cell, pad in zip(column, pads)
-    ]
+def _cell(text: str) -> str:
+    is_histogram = re.fullmatch(r"[_.:oO@]{10}", text)  # whose marks need equal room
+    return f"<td><code>{text}</code></td>" if is_histogram else f"<td>{_plain(text)}</td>"
 
 
 def _plain(words: str) -> str:

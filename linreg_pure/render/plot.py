@@ -27,9 +27,8 @@ def plot(chart: Chart) -> tuple[str, list[str], str, str]:
 
     counts = [Counter(zip(across.cells(series.x), up.cells(series.y))) for series in chart.points]
     grid, legend = _by_density(counts[0]) if len(counts) == 1 else _by_series(counts, chart)
-    step = (
-        1 if chart.curves[1:] else 2 if len(grid) > COLUMNS // 2 else 3
-    )  # a few points would be lost beside a solid line
+    # A few points would be lost beside a solid line.
+    step = 1 if chart.curves[1:] else 2 if len(grid) > COLUMNS // 2 else 3
     marks = dict(zip(dict.fromkeys(curve.name for curve in chart.curves), "-" if chart.y.levels else LINES))
     for curve in chart.curves:
         grid = dict.fromkeys(dots_along(places(curve), step), marks[curve.name]) | grid

@@ -48,29 +48,25 @@ def _figures(column: Iterable[Any], decimal: str) -> Iterable[Any]:
 
 def table(columns: Mapping[str, Sequence[Any]], separator: str, decimal: str) -> Iterator[str]:
     """Yield named columns of text or of numbers, at full precision."""
-    cells = [
-        map(guarded, column) if column and isinstance(column[0], str) else _figures(column, decimal)
-        for column in columns.values()
-    ]
+    texts = {name: column for name, column in columns.items() if column and isinstance(column[0], str)}
+    cells = [map(guarded, column) if name in texts else _figures(column, decimal) for name, column in columns.items()]
     # Without the mark, Excel takes UTF-8 for the computer's own code page. Plain ASCII needs none.
-    is_ascii = all(
-        cell.isascii() for column in columns.values() if column and isinstance(column[0], str) for cell in column
-    )
-    yield "" if is_ascii else BYTE_ORDER_MARK
+    yield "" if all(map(str.isascii, chain(*texts.values()))) else BYTE_ORDER_MARK
     yield from _written(chain([list(columns)], zip(*cells)), NO_SEPARATOR if separator == " " else separator, decimal)
 
 
 def scored_rows(scored: Scored, for_terminal: bool) -> Iterator[str]:
     """Yield the new file's rows, all of them and in order, with the predictions beside them."""
-    sheet, predictions, decimal = scored.sheet, scored.predictions, scored.decimal
+    sheet, decimal = scored.sheet, scored.decimal
+    values, lows, highs, _, _, notes, originals = zip(*scored.predictions)
     added: dict[str, Iterable[Any]] = {}
     if scored.original:
         for i, prefix in enumerate(("predicted", "low", "high")):
-            added[f"{prefix}_{scored.original}"] = [back and back[i] for back in predictions.originals]
-    added.update(prediction=predictions.values, low=predictions.lows, high=predictions.highs)
+            added[f"{prefix}_{scored.original}"] = [back and back[i] for back in originals]
+    added.update(prediction=values, low=lows, high=highs)
 
     figures = (_figures(column, decimal) for column in added.values())
-    rows: Iterable[Sequence[Any]] = zip(*map(_guarded_column, sheet.columns), *figures, predictions.notes)
+    rows: Iterable[Sequence[Any]] = zip(*map(_guarded_column, sheet.columns), *figures, notes)
     if sheet.aside:
         width, blanks = len(sheet.names), [None] * len(added)
         aside = [

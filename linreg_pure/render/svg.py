@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from html import escape
 
@@ -61,9 +61,7 @@ def chart(block: Chart) -> str:
         drawn = drawn + clipped if n > 500 else clipped + drawn
         legend.setdefault(curve.name, f'<path d="M-6 0h12" stroke="{LINE}" stroke-width="2"/>')
         if band:
-            legend.setdefault(
-                curve.reach_name, f'<path d="M-6 0h12" stroke="{colour}" stroke-width="10" opacity=".2"/>'
-            )
+            legend[curve.reach_name] = f'<path d="M-6 0h12" stroke="{colour}" stroke-width="10" opacity=".2"/>'
     parts.append(drawn)
     if means := block.means:
         legend[means.name] = '<path d="M-5 0h10M0 -5v10" stroke="currentColor" stroke-width="1.8"/>'
@@ -115,21 +113,13 @@ def _curve(curve: Series, colour: str, across: _Scale, up: _Scale) -> tuple[str,
     return f'<polygon points="{outline(above + below[::-1])}" fill="{colour}" opacity=".2"/>', line
 
 
-def _point_labels(points: list[tuple[float, float, str]]) -> list[str]:
-    """Ring each point, and put its name on the side with more room, clear of the other names."""
-    parts: list[str] = []
-    taken: list[tuple[float, float]] = []
-    for x, y, name in points:
-        side = -1 if x > WIDTH * 0.6 else 1
-        middle = x + side * (9 + 3 * len(name))
-        heights = (y + 4 + 13 * k for k in (0, 1, -1, 2, -2, 3))
-        height = next(
-            (h for h in heights if all(abs(h - b) >= 12 or abs(middle - a) > 6.5 * len(name) for a, b in taken)), y
-        )
-        taken.append((middle, height))
-        parts.append(f'<circle cx="{x:.1f}" cy="{y:.1f}" r="5.5" fill="none" stroke="currentColor"/>')
-        parts.append(_text(x + 9 * side, height, name, "end" if side < 0 else "start", ' class="name"'))
-    return parts
+def _point_labels(points: list[tuple[float, float, str]]) -> Iterator[str]:
+    """Ring each point, and put its name on the side with more room, below any other name that it would meet."""
+    height = 0.0
+    for x, y, name in sorted(points, key=lambda point: point[1]):
+        (side, anchor), height = (-9, "end") if x > WIDTH * 0.6 else (9, "start"), max(y + 4, height + 13)
+        yield f'<circle cx="{x:.1f}" cy="{y:.1f}" r="5.5" fill="none" stroke="currentColor"/>'
+        yield _text(x + side, height, name, anchor, ' class="name"')
 
 
 def _rule(path: str) -> str:

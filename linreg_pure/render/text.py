@@ -72,9 +72,8 @@ def chart(block: Chart) -> str:
     y_name, picture, x_name, legend = plot(block)
     title = [wrapped(block.title)] if block.title else []
     centred = wrapped(x_name.lstrip(), x_name[: -len(x_name.lstrip()) or None])
-    return "\n".join(
-        line.rstrip() for line in [*title, wrapped(y_name, INDENT), *picture, centred, wrapped(legend, INDENT)]
-    )
+    lines = [*title, wrapped(y_name, INDENT), *picture, centred, wrapped(legend, INDENT)]
+    return "\n".join(map(str.rstrip, lines))
 
 
 def width(text: str) -> int:

@@ -39,9 +39,8 @@ def comparison(found: Comparison) -> list[Block]:
     rows = [["model", "R^2", "adjusted", "AIC", "BIC", "LOO RMSE", "F", "df", "p"]]
     for i, m in enumerate(found.models, 1):
         test = ["", "", ""] if m.df is None else [figure(m.f, 4), f"{m.df:,}", p_value(m.p)]
-        rows.append(
-            [str(i), share(m.r2), share(m.adj_r2), one_decimal(m.aic), one_decimal(m.bic), figure(m.loo_rmse, 5), *test]
-        )
+        scores = [share(m.r2), share(m.adj_r2), one_decimal(m.aic), one_decimal(m.bic), figure(m.loo_rmse, 5)]
+        rows.append([str(i), *scores, *test])
     is_tested = any(m.df is not None for m in found.models)
     caption = f"All are fitted to the same {count(found.rows, 'row')}. LOO RMSE is the leave-one-out error."
     uncentred = [i for i, intercept in enumerate(found.intercepts, 1) if not intercept]
@@ -56,11 +55,8 @@ def comparison(found: Comparison) -> list[Block]:
 
 def _best(found: Comparison) -> str:
     winners: dict[int, list[str]] = {}
-    for name, scores in {
-        "AIC": [m.aic for m in found.models],
-        "BIC": [m.bic for m in found.models],
-        "leave-one-out error": [m.loo_rmse for m in found.models],
-    }.items():
+    for name, field in {"AIC": "aic", "BIC": "bic", "leave-one-out error": "loo_rmse"}.items():
+        scores = [getattr(model, field) for model in found.models]
         known = [score for score in scores if score is not None]
         if len(known) == len(scores) and len(set(known)) > 1:
             winners.setdefault(known.index(min(known)) + 1, []).append(name)

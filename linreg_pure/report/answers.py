@@ -32,9 +32,8 @@ def predictions(answers: Answers) -> list[Block]:
             lines += interval("a new row", column, p.original.low, p.original.high)
         else:
             lines.append(f"For {asked}: {equals(target, p.value)}")
-            lines += interval("a new row", target, p.low, p.high) + interval(
-                "the mean", target, p.mean_low, p.mean_high
-            )
+            lines += interval("a new row", target, p.low, p.high)
+            lines += interval("the mean", target, p.mean_low, p.mean_high)
         lines += [f"  Take care: {p.note}."] if p.note else []
     for asked, (value, low, high), note in answers.backwards:
         [name] = formula.predictors
@@ -47,11 +46,6 @@ def answer_figures(answers: Answers) -> dict[str, Any]:
     _, forwards, backwards = answers
     cautions = [f"The prediction for {asked}: {p.note}." for asked, _, p, _ in forwards if p.note]
     cautions += [f"The reading for {asked}: {note}." for asked, _, note in backwards if note]
-    return {
-        "predictions": [
-            {**dict(zip(p._fields[:5], p)), **({"original": p.original._asdict()} if p.original else {})}
-            for _, _, p, _ in forwards
-        ],
-        "inverse": [reading.x._asdict() for reading in backwards],
-        "notes": cautions,
-    }
+    originals = [{"original": p.original._asdict()} if p.original else {} for _, _, p, _ in forwards]
+    rows = [dict(zip(p._fields[:5], p)) | original for (_, _, p, _), original in zip(forwards, originals)]
+    return {"predictions": rows, "inverse": [reading.x._asdict() for reading in backwards], "notes": cautions}

@@ -44,12 +44,8 @@ def pictures(run: Run) -> list[Block]:
 
 def _fitted_curves(run: Run, name: str, category: str) -> Chart:
     """Return the points and the fit along one number or date: for each level, if there is a category too."""
-    columns, (_, y, row_weights), target = (
-        fill_gaps(run.table.columns, run.encoding.means),
-        run.sample,
-        run.table.columns[Y],
-    )
-    column, rows = columns[name], some_rows(run.table.n, columns[name].numbers, y)
+    columns, (_, y, row_weights) = fill_gaps(run.table.columns, run.encoding.means), run.sample
+    column, target, rows = columns[name], columns[Y], some_rows(run.table.n, columns[name].numbers, y)
     groups = {"": rows}
     if category:
         labels = columns[category].values
@@ -94,9 +90,8 @@ def _curve(run: Run, column: Column, points: Series, category: str, ahead: list[
     if not run.covariance:
         return curve
     errors, t = standard_errors(X, run.covariance), t_critical(run.covariance.df, run.summary.level)
-    return curve._replace(
-        reach=[t * errors[i] for i in rows], reach_name=f"{percent(run.summary.level)} band for the mean"
-    )
+    band = f"{percent(run.summary.level)} band for the mean"
+    return curve._replace(reach=[t * errors[i] for i in rows], reach_name=band)
 
 
 def _groups(run: Run, category: str) -> Chart:
@@ -105,23 +100,14 @@ def _groups(run: Run, category: str) -> Chart:
 
     means = (run.means.get(category) or Means(model_of(run), category)).levels
     place = {level: -2 * i for i, level in enumerate(means)}
-    labels, target, rows = (
-        run.table.columns[category].values,
-        run.table.columns[Y],
-        some_rows(run.table.n, run.sample.y),
-    )
+    labels, target = run.table.columns[category].values, run.table.columns[Y]
+    rows = some_rows(run.table.n, run.sample.y)
     points = Series("", run.sample.y.take(rows), from_ratios(place[labels[row]] for row in rows))
     known = [(m.mean, place[level] - UNDER) for level, m in means.items() if m.mean is not None]
-    middles = (
-        straight("mean, other things equal" if run.encoding.formula.factors[1:] else "mean", *zip(*known))
-        if known
-        else None
-    )
-    intervals = [
-        straight(f"{percent(run.summary.level)} interval", [m.low, m.high], [place[level] - UNDER] * 2)
-        for level, m in means.items()
-        if m.low is not None
-    ]
+    name = "mean, other things equal" if run.encoding.formula.factors[1:] else "mean"
+    middles = straight(name, *zip(*known)) if known else None
+    ends = [([m.low, m.high], place[level] - UNDER) for level, m in means.items() if m.low is not None]
+    intervals = [straight(f"{percent(run.summary.level)} interval", xs, [y, y]) for xs, y in ends]
     across = extent(target.name, *(s.x for s in (points, middles, *intervals) if s), are_dates=target.kind == DATE)
     up = Extent(category, (Fraction(1 - 2 * len(means)), Fraction(0)), levels=list(means))
     title = f"{target.name} by {category}{of_some_rows(rows, run.table.n)}"

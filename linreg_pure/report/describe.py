@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
-from copy import deepcopy
+from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from typing import Any
 
@@ -12,7 +11,8 @@ from ..errors import count, listing
 from ..exact.rounding import figure
 from ..reading.columns import Column
 from ..reading.formats import NUMBER
-from ..stats.describe import QUARTILES, Description
+from ..reading.table import Table as Rows
+from ..stats.describe import KINDS, QUARTILES, Description
 from .blocks import Block, Contents, Heading, Paragraph, Table, items
 from .phrases import LIST_LIMIT, shortened
 
@@ -28,17 +28,10 @@ def description(found: Description) -> list[Block]:
     title = [f"A look at {count(table.n, 'row')} and {count(len(table.columns), 'column')}"]
     if len(summary) < len(table.columns):
         title.append(f"These are the first {MOST_COLUMNS} columns. --json has them all.")
-    columns = [table.columns[name] for name in summary]
-    first = [[table.where(i), *(_cell(column, i) for column in columns)] for i in range(min(FIRST_ROWS, table.n))]
-    kinds = [[name, s["kind"], f"{s['gaps']:,}", _format(table.columns[name])] for name, s in summary.items()]
-    width = 4 if any(row[3] for row in kinds) else 3
-    blocks: list[Block] = [
-        Paragraph(title, "opening"),
-        Heading("First rows"),
-        Table([["", *(shortened(name, 24) for name in summary)], *first]),
-        Heading("Columns"),
-        Table([row[:width] for row in [["column", "kind", "gaps", "format"], *kinds]]),
-    ]
+    shown = [table.columns[name] for name in summary]
+    blocks: list[Block] = [Paragraph(title, "opening")]
+    blocks += [Heading("First rows"), rows_table(table, shown, range(min(FIRST_ROWS, table.n)))]
+    blocks += [Heading("Columns"), columns_table(shown)]
     if numbers := [_number_row(name, s) for name, s in summary.items() if "mean" in s]:
         footer = "A histogram has ten equal steps from min to max. _ is no rows, and . : o O @ are more and more."
         blocks += [Heading("Numbers"), Table([["column", *FIGURES, "histogram"], *numbers], footer=footer)]
@@ -50,9 +43,15 @@ def description(found: Description) -> list[Block]:
     return [*blocks, Heading("Data"), items(notes)] if notes else blocks
 
 
-def _cell(column: Column, row: int) -> str:
-    is_number = column.kind == NUMBER and not column.gaps[row]
-    return figure(column.numbers.at(row), 15) if is_number else shortened(column.shown(row), 20)
+def rows_table(table: Rows, columns: list[Column], rows: Sequence[int], corner: str = "") -> Table:
+    cells = [[table.where(i), *(shortened(column.shown(i, 15), 20) for column in columns)] for i in rows]
+    return Table([[corner, *(shortened(column.name, 24) for column in columns)], *cells])
+
+
+def columns_table(columns: list[Column]) -> Table:
+    rows = [[c.name, KINDS.get(c.kind, c.kind), f"{c.gaps.count(1):,}", _format(c)] for c in columns]
+    width = 4 if any(row[3] for row in rows) else 3
+    return Table([row[:width] for row in [["column", "kind", "gaps", "format"], *rows]])
 
 
 def _format(column: Column) -> str:
@@ -81,10 +80,8 @@ def _values(name: str, found: dict[str, Any]) -> str:
 
 
 def _correlations(found: Description) -> Table:
-    r, footer = (
-        found.correlations,
-        "Near 1 or -1, two columns lie close to a line. Near 0, they may still make a curve.",
-    )
+    r = found.correlations
+    footer = "Near 1 or -1, two columns lie close to a line. Near 0, they may still make a curve."
 
     def shown(a: str, b: str) -> str:
         return "n/a" if r[a][b] is None else f"{r[a][b]:.2f}"
@@ -108,7 +105,7 @@ def summary_columns(found: Description) -> dict[str, Any]:
 
 
 def figures(found: Description) -> dict[str, Any]:
-    return deepcopy({"summary": found.summary, "correlations": found.correlations, "notes": found.notes.sentences()})
+    return {"summary": found.summary, "correlations": found.correlations, "notes": found.notes.sentences()}
 
 
 CONTENTS = Contents(description, figures, summary_columns)

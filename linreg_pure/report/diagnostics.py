@@ -72,10 +72,8 @@ def _quantiles(errors: Residuals, labels: dict[int, str]) -> list[Chart]:
         return []
     ranks = list(dict.fromkeys([*named, *some_rows(n), 0, n - 1]))
     quantiles = _coarse([NormalDist().inv_cdf((i + 0.5) / n) for i in ranks])
-    points, across = (
-        Series("", quantiles, _coarse([ordered[i][0] for i in ranks])),
-        extent("normal quantile", quantiles),
-    )
+    points = Series("", quantiles, _coarse([ordered[i][0] for i in ranks]))
+    across = extent("normal quantile", quantiles)
     line = straight("normal errors", across.span, across.span)
     title = "Normal Q-Q: points far off the line mean errors that are not normal" + of_some_rows(ranks, n)
     up = extent("studentized residual", points.y, line.y)

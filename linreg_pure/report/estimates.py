@@ -40,11 +40,9 @@ def equation(target: str, weights: Mapping[str, Fraction], digits: int) -> Parag
     parts: list[str] = []
     for name in sorted(weights, key=lambda name: name == INTERCEPT):
         is_loose = re.search(r"[^\s(][-+/<>]\S", re.sub(r"\(.*\)", "_", name)) or name.startswith("-")
-        factor = (
-            "" if name == INTERCEPT else f" * [{name}]" if "=" in name else f" * ({name})" if is_loose else f" * {name}"
-        )
+        factor = f" * [{name}]" if "=" in name else f" * ({name})" if is_loose else f" * {name}"
         sign = ("- " if weights[name] < 0 else "+ ") if parts else "-" if weights[name] < 0 else ""
-        parts.append(unbroken(sign + figure(abs(weights[name]), digits) + factor))
+        parts.append(unbroken(sign + figure(abs(weights[name]), digits) + ("" if name == INTERCEPT else factor)))
     return Paragraph([f"{target} = {' '.join(parts) or 0}"], "equation")
 
 

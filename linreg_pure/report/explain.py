@@ -5,21 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
-from ..errors import count, listing
+from ..errors import LOOK, count, listing
 from ..exact.design import INTERCEPT
 from ..exact.fit import Fit
 from ..exact.line import is_a_line
 from ..exact.rounding import written
-from ..exact.scaled import Scaled
 from ..pipeline import Run
 from ..prepare.clean import ROW_WEIGHT, gappiest, has_gaps
 from ..prepare.encode import Encoding, sample_of
 from ..prepare.recipe import Recipe
-from ..reading.columns import Column
-from ..reading.formats import NUMBER
 from ..reading.table import Table as Rows
 from ..stats.holdout import Holdout
 from .blocks import Block, Heading, Paragraph, Table, Working, items, sentence
+from .describe import columns_table, rows_table
 from .explain_line import line_steps
 from .explain_matrix import matrix_steps
 from .phrases import shortened
@@ -53,21 +51,9 @@ def explain(run: Run) -> list[Block]:
 
 
 def _first_look(run: Run) -> Step:
-    columns = list(run.loaded.columns.items())
-
-    def row(j: int) -> list[str]:
-        name, column = columns[j]
-        return [shortened(name, 24), column.kind, str(run.gaps[name]), _range(column)]
-
-    size = sentence(f"{count(run.loaded.n, 'row')} and {count(len(columns), 'column')}.")
-    return "Look at the data", [size, Table([["column", "kind", "gaps", "range"], *elided(len(columns), row, 30)])]
-
-
-def _range(column: Column) -> str:
-    known = column.known()
-    if column.kind == NUMBER and known:
-        return " to ".join(map(show, Scaled(known, column.unit).span()))
-    return count(len(set(known)), "value")
+    columns = list(run.loaded.columns.values())
+    size = f"{count(run.loaded.n, 'row')} and {count(len(columns), 'column')}. {LOOK}"
+    return "Look at the data", [sentence(size), columns_table(columns[:30])]
 
 
 def _cleaning(run: Run) -> Iterator[Step]:
@@ -81,15 +67,11 @@ def _cleaning(run: Run) -> Iterator[Step]:
     if any(f"{name}={levels[0]}" not in run.sample.X.names for name, levels in encoding.levels.items()):
         done.append("A row with 0 in all of a category's dummies is at its first level, so that level needs none.")
     if run.fit.aliases:
-        done.append(
-            f"Left out {listing(list(run.fit.aliases))}: earlier terms explain it, so X^T X would have no inverse."
-        )
+        done.append(f"Left out {listing(list(run.fit.aliases))}: with it, X^T X would have no inverse.")
     if done:
         shown = done if len(done) <= 14 else [*done[:12], f"... and {len(done) - 12} more steps like these."]
-        yield (
-            "Clean and encode",
-            [items(shown), *_before_and_after(run, run.table, run.encoding, range(min(3, run.table.n)))],
-        )
+        examples = _before_and_after(run, run.table, run.encoding, range(min(3, run.table.n)))
+        yield "Clean and encode", [items(shown), *examples]
 
 
 def _before_and_after(run: Run, table: Rows, encoding: Encoding, rows: Sequence[int]) -> list[Block]:
@@ -99,19 +81,9 @@ def _before_and_after(run: Run, table: Rows, encoding: Encoding, rows: Sequence[
     gappy = gappiest(few, predictors)
     columns = [few.columns[name] for name in _first_few(predictors, gappy, 6)]
     terms = _first_few([name for name in X.names[1:] if name not in run.fit.aliases], gappy, 8)
-
-    def cell(column: Column, i: int) -> str:
-        return (
-            show(column.numbers.at(i))
-            if column.kind == NUMBER and not column.gaps[i]
-            else shortened(column.shown(i), 19)
-        )
-
-    before = [["before", *(shortened(column.name, 16) for column in columns)]]
-    before += [[few.where(i), *(cell(column, i) for column in columns)] for i in range(few.n)]
     after = [["after", *(shortened(name, 20) for name in terms)]]
     after += [[few.where(i), *(show(row[name]) for name in terms)] for i in range(few.n) for row in [X.row(i)]]
-    return [Table(before), Table(after)]
+    return [rows_table(few, columns, range(few.n), "before"), Table(after)]
 
 
 def _first_few(names: list[str], wanted: list[str], most: int) -> list[str]:
@@ -134,11 +106,8 @@ def _filling(run: Run) -> Iterator[Step]:
         return
     fit = run.filled.fit
     rows = sorted({table.columns[name].gaps.index(1) for name in list(means)[:6]})
-    blocks = [
-        sentence("Each gap takes the mean of the values that its column does have."),
-        *_means(table, means),
-        *_before_and_after(run, table, run.recipe.encoding, rows),
-    ]
+    blocks = [sentence("Each gap takes the mean of the values that its column does have."), *_means(table, means)]
+    blocks += _before_and_after(run, table, run.recipe.encoding, rows)
     if fit is not run.fit:
         blocks.append(_weights(fit, f"The steps above, on all {count(fit.sums.n, 'row')} filled in this way, give:"))
     yield "Fill the gaps with the mean", blocks
@@ -153,9 +122,7 @@ def _holdout(recipe: Recipe, holdout: Holdout) -> Iterator[Step]:
     sizes = ", ".join(f"{score.rows:,} {part}" for part, score in holdout.scores.items())
     blocks: list[Block] = [sentence(f"The rows are split: {sizes}.")]
     if means := recipe.training.means:
-        blocks.append(
-            sentence("Every part's gaps take the means of the training rows, so that the others cannot leak in.")
-        )
+        blocks.append(sentence("All gaps take the means of the training rows, so that the others cannot leak in."))
         blocks += _means(holdout.table.take(recipe.split.parts[0]), means)
     blocks.append(_weights(holdout.fit, "The same steps, on the training rows alone, give:"))
     chains = []

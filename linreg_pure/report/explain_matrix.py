@@ -68,26 +68,20 @@ def _design(run: Run, shown: list[str]) -> list[Block]:
         values = X.row(i)
         return ["", *(show(values[name]) for name in shown), *(show(column.at(i)) for column in extra)]
 
-    about = (
-        "X starts with a column of ones, whose weight is the bias." if run.fit.intercept else "X has no column of ones."
-    )
+    about = "X starts with ones, whose weight is the bias." if run.fit.intercept else "X has no column of ones."
     about += f" y is {run.plan.formula.target.name}."
     if row_weights:
         about += " W is the diagonal matrix of the rows' weights."
     if len(shown) < p:
-        about += (
-            f" X has {p} columns, and only the first {len(shown)} are shown from here on. "
-            f"To see every step, narrow the model to {MOST_TERMS} terms with --features or --formula."
-        )
+        about += f" X has {p} columns, and only the first {len(shown)} are shown from here on. "
+        about += f"To see every step, narrow the model to {MOST_TERMS} terms with --features or --formula."
     names = ["ones" if name == INTERCEPT else shortened(name, 20) for name in shown]
     return [sentence(about), Table([["", *names, *["y", "W"][: len(extra)]], *elided(X.n, row)])]
 
 
 def _matrix(title: str, rows: Sequence[Sequence[Number]], bar: int | None = None) -> Table:
-    cells = [
-        [f"R{i}", *map(show, row[:bar]), *(["|", *map(show, row[bar:])] if bar else [])]
-        for i, row in enumerate(rows, 1)
-    ]
+    halves = [(map(show, row[:bar]), ["|", *map(show, row[bar:])] if bar else []) for row in rows]
+    cells = [[f"R{i}", *left, *right] for i, (left, right) in enumerate(halves, 1)]
     return Table(cells, title, has_header=False)
 
 
@@ -95,10 +89,9 @@ def _pivots(rows: gauss_jordan.Rows, Xt: str) -> list[Block]:
     """Reduce [X^T X | I] in place, and return each state of it. The pivots of X^T X lie on its diagonal."""
     blocks: list[Block] = [_matrix(f"Start from [{Xt} X | I].", rows, len(rows))]
     for k, pivot, factors in gauss_jordan.eliminate(rows, lambda _, k: k):
-        operations = [f"  R{k + 1} <- R{k + 1} / {operand(pivot)}"] + [
-            f"  R{i + 1} <- R{i + 1} {'-' if factor > 0 else '+'} {operand(abs(factor))} * R{k + 1}"
-            for i, factor in factors.items()
-        ]
+        operations = [f"  R{k + 1} <- R{k + 1} / {operand(pivot)}"]
+        for i, factor in factors.items():
+            operations.append(f"  R{i + 1} <- R{i + 1} {'-' if factor > 0 else '+'} {operand(abs(factor))} * R{k + 1}")
         blocks += [Paragraph([f"Pivot {k + 1}:", *operations]), _matrix("", rows, len(rows))]
     return blocks
 

@@ -23,6 +23,7 @@ def figures(run: Run) -> dict[str, Any]:
     scale = [f"Estimates, errors and predictions are on the scale of {target.name}."] if target.arguments else []
     steps = run.recipe.cleaning.sentences() + run.recipe.notes.sentences()
     recipe = [f"In the tutorial's recipe: {step}" for step in steps]
+    scores = {part: score._asdict() for part, score in holdout.scores.items()} if holdout else {}
     return {
         "target": target.name,
         "rows": {
@@ -53,19 +54,12 @@ def figures(run: Run) -> dict[str, Any]:
             "r2": filled.r2,
             "rmse": filled.rmse,
         },
-        "holdout": holdout
-        and {"coefficients": dict(holdout.coefficients), **{part: s._asdict() for part, s in holdout.scores.items()}},
-        "anova": anova and {name: test._asdict() for name, test in anova.terms.items()},
+        "holdout": holdout and {"coefficients": holdout.coefficients, **scores},
+        "anova": anova and {name: t._asdict() | {"sum_sq": to_float(t.sum_sq)} for name, t in anova.terms.items()},
         "lack_of_fit": anova and anova.lack_of_fit and anova.lack_of_fit._asdict(),
         "comparison": run.comparison and [model._asdict() for model in run.comparison.models],
         "means": _means(run) if run.means else None,
-        "diagnostics": found
-        and {
-            **found._asdict(),
-            "vif": dict(found.vif),
-            "gvif": dict(found.gvif),
-            "influential": [row._asdict() for row in found.influential.values()],
-        },
+        "diagnostics": found and {**found._asdict(), "influential": [i._asdict() for i in found.influential.values()]},
         **answers,
         "notes": [*guess(run), *recipe, *run.notes.sentences(), *scale, *answers["notes"]],
     }

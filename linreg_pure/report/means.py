@@ -36,9 +36,7 @@ def _reason(means: Means) -> str | None:
 
 def section(run: Run, name: str, means: Means) -> list[Block]:
     formula, found, level = run.plan.formula, figures(run, means), percent(run.summary.level)
-    caption = (
-        "Other things are equal: numbers are at their means, and levels count alike." if formula.factors[1:] else ""
-    )
+    caption = "Other things are equal: numbers at their means, and levels counted alike." if formula.factors[1:] else ""
     if any(name in (factor.name for factor in term) for term in formula.terms if len(term) > 1):
         caption += f" {name} is in an interaction, so these averages can hide differences."
     ends, target = [f"{level} low", f"{level} high"], formula.target.columns[0]
@@ -67,11 +65,8 @@ def _verdict(run: Run, means: Means) -> str:
     if not tested:
         return "These differences have no standard errors, so none can be tested."
     lead = f"Allowing for {count(len(tested), 'comparison')} (Tukey)" if tested[1:] else "By this test"
-    clear = [
-        f"{b} is {'above' if (difference or 0) > 0 else 'below'} {a}"
-        for p, (b, a), difference in tested
-        if p < 1 - run.summary.level / 100
-    ]
+    chance = 1 - run.summary.level / 100
+    clear = [f"{b} is {'above' if (gap or 0) > 0 else 'below'} {a}" for p, (b, a), gap in tested if p < chance]
     if not clear:
         return f"{lead}, no pair clearly differs. That does not show that they are equal."
     return f"{lead}, {count(len(clear), 'pair')} clearly differ{'' if clear[1:] else 's'}: {prose(clear)}."

@@ -21,9 +21,7 @@ def recipe(run: Run, charts: bool) -> list[Block]:
     table, holdout, filled = run.recipe.table, run.holdout, run.filled
     encoding = run.recipe.training if holdout else run.recipe.encoding
     lines = run.recipe.cleaning.sentences(LIST_LIMIT)
-    if means := [
-        unbroken(f"{name} {shown(mean, table.columns[name].format)}") for name, mean in encoding.means.items()
-    ]:
+    if means := [unbroken(f"{name} {shown(m, table.columns[name].format)}") for name, m in encoding.means.items()]:
         whose = "the training rows' means" if holdout else "the means"
         lines.append(f"Filled gaps with {whose}: {listing(means, LIST_LIMIT)}.")
     if categories := [f"{name} ({count(len(levels), 'level')})" for name, levels in run.recipe.encoding.levels.items()]:

@@ -68,9 +68,8 @@ def _words(run: Run, alert: Alert) -> tuple[str, Change]:
     if kind == "spread":
         where, ratio = ("high", size) if size > 1 else ("low", 1 / size if size else math.inf)
         times = f"{ratio:.1f} times as large" if ratio < 100 else "far larger"
-        return f"The errors are {times} where the prediction is {where}, so the intervals may mislead.", {
-            "robust": True
-        }
+        text = f"The errors are {times} where the prediction is {where}"
+        return f"{text}, so the intervals may mislead.", {"robust": True}
     if kind == "series":
         text = f"In order of {about[0]}, each error follows the last. The intervals and p-values are too confident"
         return f"{text}, and a trend may be only drift.", {} if options.diagnostics else {"diagnostics": True}
@@ -91,9 +90,8 @@ def _words(run: Run, alert: Alert) -> tuple[str, Change]:
         text = f"{count(int(size), 'row')} repeat earlier ones, more than chance explains."
         return f"{text} If they are copies, the intervals are too narrow.", {"duplicates": "drop"}
     text = f"{formula.target.name} has only two values. A prediction can fall outside them, and errors are uneven."
-    return f"{text} Logistic regression suits this better.", {} if options.robust or run.plan.cluster else {
-        "robust": True
-    }
+    is_robust = options.robust or run.plan.cluster
+    return f"{text} Logistic regression suits this better.", {} if is_robust else {"robust": True}
 
 
 def _cut(gain: float) -> str:

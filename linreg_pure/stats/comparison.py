@@ -18,7 +18,7 @@ from ..reading.table import Table
 from .covariance import Covariance
 from .residuals import Residuals
 from .summary import quality_of
-from .tests import as_floats, f_test
+from .tests import f_test
 
 
 class Compared(NamedTuple):
@@ -81,10 +81,8 @@ def _on_the_same_rows(contenders: list[Contender]) -> list[Table]:
     target = contenders[0].formula.target
     for text, formula, _ in contenders:
         if formula.target != target:
-            raise UsageError(
-                f"--compare {quote(text)} must predict {quote(target.name)} too. "
-                "R^2 and AIC cannot compare models of different targets."
-            )
+            reason = "R^2 and AIC cannot compare models of different targets"
+            raise UsageError(f"--compare {quote(text)} must predict {quote(target.name)} too. {reason}.")
     tables = [table.without(rows_with_gaps(table, formula.predictors)) for _, formula, table in contenders]
     if all(table.rows == tables[0].rows for table in tables) and tables[0].n:
         return tables
@@ -105,7 +103,5 @@ def _nested_test(
     added = [name for name in both.sums.origins if name not in small.weights and (both.intercept or name != INTERCEPT)]
     if not len(small.weights) < len(both.weights) == len(large.weights):
         return None, None, None
-    covariance = covariance_of(Residuals(every, both))
-    df, _, f = f_test(both, covariance, added)
-    value, p = as_floats(f, df, covariance)
-    return value, df, p
+    df, _, f, p = f_test(both, covariance_of(Residuals(every, both)), added)
+    return f, df, p

@@ -50,9 +50,7 @@ def clustered(rows: Residuals, clusters: Sequence[str], name: str) -> Covariance
     """Return CR1: (X^T X)^-1 U^T U (X^T X)^-1, where U has the total of r * x for each cluster, times a correction."""
     fit, groups = rows.fit, len(set(clusters))
     if groups < 2:
-        raise RegressionError(
-            f"--cluster needs at least 2 clusters, and {quote(name)} has only one value in the rows used."
-        )
+        raise RegressionError(f"--cluster needs at least 2 clusters, and the rows used have only one {quote(name)}.")
     if not fit.df:
         return None
     correction = Fraction(groups, groups - 1) * Fraction(fit.sums.n - 1, fit.df)

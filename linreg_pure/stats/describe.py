@@ -38,9 +38,8 @@ class Description(NamedTuple):
 
 
 def describe(table: Table, choices: Choices, notes: Notes) -> Description:
-    features, ignored, categorical = (
-        find_all(names, table.columns) for names in (choices.features, choices.ignore, choices.categorical)
-    )
+    features, ignored = find_all(choices.features, table.columns), find_all(choices.ignore, table.columns)
+    categorical = find_all(choices.categorical, table.columns)
     target = choices.target and find(choices.target, table.columns)
     names = [name for name in table.columns if name == target or (name in (features or [name]) and name not in ignored)]
     columns = {name: _as_read(table, name, LABEL if name in categorical else "", notes) for name in names}

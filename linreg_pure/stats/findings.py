@@ -21,7 +21,7 @@ from .covariance import CLASSICAL, Covariance
 from .patterns import Alert, Trial
 from .residuals import Residuals, some_rows
 from .summary import Summary
-from .tests import as_floats, f_test
+from .tests import f_test
 
 FEW_ROWS = 200  # each of which can be left out in turn at no cost
 MOST_TESTED = 50  # columns in one robust test, or in the overlap of one predictor
@@ -54,8 +54,7 @@ def importance_of(fit: Fit, covariance: Covariance | None, summary: Summary, for
             df, rise, p = 1, fit.weights[name] ** 2 / fit.inverse.entry(name, name), summary.coefficients[name].p
         else:
             can_test = covariance and (covariance.kind == CLASSICAL or len(names) <= MOST_TESTED)
-            df, rise, f = f_test(fit, covariance if can_test else None, names)
-            _, p = as_floats(f, df, covariance)
+            df, rise, _, p = f_test(fit, covariance if can_test else None, names)
         found[predictor] = Importance(float(rise / sst), df, p)
     return dict(sorted(found.items(), key=lambda item: -item[1].share))
 
@@ -81,11 +80,8 @@ def find(
     formula, rows = encoding.formula, some_rows(table.n)
     importance, some = importance_of(fit, covariance, summary, formula), errors.take(rows)
     alerts, trials, error = [*_lost_rows(selected, table, formula)], [], None
-    if (
-        duplicates.leave_the_recipe
-        and not duplicates.leave_the_estimates
-        and duplicates.found >= max(5, selected.n / 20)
-    ):
+    are_kept = duplicates.leave_the_recipe and not duplicates.leave_the_estimates
+    if are_kept and duplicates.found >= max(5, selected.n / 20):
         alerts.append(Alert("duplicates", [], duplicates.found))
     with suppress(RegressionError):  # trouble here must not cost the estimates
         error = new_row_error(errors)

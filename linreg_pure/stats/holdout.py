@@ -41,13 +41,13 @@ class Holdout(NamedTuple):
     scores: dict[str, Score]
 
 
-def fit_filled(recipe: Recipe, main: Fit) -> Filled | None:
+def fit_filled(recipe: Recipe, main: Fit, of_main: Table) -> Filled | None:
     """Fit all the recipe's rows, if it filled a gap or removed a duplicate."""
     if not (recipe.has_lost_duplicates or has_gaps(recipe.table, recipe.encoding.formula)):
         return None
     try:
         fit = main
-        if not recipe.is_of_the_estimates:
+        if recipe.table.rows != of_main.rows:
             fit = solve(add_up(recipe.table, recipe.encoding, recipe.subtotal), main.intercept, with_inverse=False)
         r2, rmse = fit.r_squared(fit.sse, fit.variation()), fit.sums.rmse(fit.sse)
         return Filled(fit, _floats(fit.weights), optional_float(r2), to_float(rmse))

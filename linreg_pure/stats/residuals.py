@@ -81,9 +81,8 @@ class Residuals:
         n, df = self.fit.sums.n, self.fit.df - 1  # on this scale, the SSE is n
         sizes = (n * rest - r * r for r, rest in zip(self.scaled, self.remainders))
         is_defined = df > 0 and self.fit.sse
-        return [
-            r * math.sqrt(df / size) if is_defined and size > 1e-13 else None for r, size in zip(self.scaled, sizes)
-        ]
+        rows = zip(self.scaled, sizes)
+        return [r * math.sqrt(df / size) if is_defined and size > 1e-13 else None for r, size in rows]
 
     def cooks_distances(self) -> list[float | None]:
         """Return how far each row moves the fit: r^2 h / (p s^2 (1 - h)^2)."""

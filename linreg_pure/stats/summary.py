@@ -14,7 +14,7 @@ from ..exact.sums import Y
 from ..notes import Notes
 from .covariance import CLASSICAL, Covariance, residual_variance
 from .tails import t_critical, t_tail
-from .tests import as_floats, f_test
+from .tests import f_test
 
 
 class Coefficient(NamedTuple):
@@ -46,9 +46,7 @@ class Summary(NamedTuple):
     df: int  # of t, and of the foot of F
 
 
-def summarise(
-    fit: Fit, covariance: Covariance | None, level: Fraction = Fraction(95), is_additive: bool = False
-) -> Summary:
+def summarise(fit: Fit, covariance: Covariance | None, level: Fraction, is_additive: bool = False) -> Summary:
     """Only without powers and interactions can a term move alone, and so have a standardized weight."""
     coefficients = {name: _coefficient(name, fit, covariance, level) for name in fit.weights}
     if is_additive and (sst := fit.sums.variation(Y)):
@@ -81,8 +79,7 @@ def quality_of(fit: Fit, covariance: Covariance | None) -> Quality:
     adjusted = None if variance is None or not sst else fit.r_squared(variance, sst / (n - fit.intercept))
     f = f_p = None
     if covariance and sst:
-        df, _, exact_f = f_test(fit, covariance, [name for name in fit.sums.origins if name != INTERCEPT])
-        f, f_p = as_floats(exact_f, df, covariance)
+        _, _, f, f_p = f_test(fit, covariance, [name for name in fit.sums.origins if name != INTERCEPT])
     # -2 times the log-likelihood. The variance counts as one more parameter.
     deviance = n * (log(Fraction(math.tau) * fit.sse / n) + 1) - fit.sums.log_row_weights if fit.sse else None
     return Quality(

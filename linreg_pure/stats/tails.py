@@ -45,9 +45,7 @@ def t_critical(df: int, level: Fraction | int = 95) -> float:
     2.228139
     """
     outside, log_scale = float(1 - Fraction(level, 100)), float(log_beta(df, 1)) + math.log(df) / 2
-    z = _newton(
-        lambda z: (math.erfc(z / math.sqrt(2)) - outside) / (2 * math.exp(-z * z / 2) / math.sqrt(math.tau)), 0.0
-    )
+    z = _newton(lambda z: (math.erfc(z / math.sqrt(2)) - outside) * math.exp(z * z / 2) * math.sqrt(math.tau) / 2, 0.0)
 
     def step(t: float) -> float:
         density = math.exp(-(df + 1) / 2 * math.log1p(t * t / df) - log_scale)

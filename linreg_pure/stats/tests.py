@@ -24,7 +24,7 @@ from .tails import f_tail
 
 class Test(NamedTuple):
     df: int
-    sum_sq: float
+    sum_sq: Fraction
     f: float | None = None
     p: float | None = None
 
@@ -41,25 +41,25 @@ class Anova(NamedTuple):
     lack_of_fit: LackOfFit | None
 
 
-def f_test(
-    fit: Fit, covariance: Covariance | None, tested: list[str], absent: Sequence[str] = ()
-) -> tuple[int, Fraction, Fraction | None]:
-    """Test that some weights are all 0, in a model without the `absent` ones. Return df, the sum of squares and F.
+def f_test(fit: Fit, covariance: Covariance | None, tested: list[str], absent: Sequence[str] = ()) -> Test:
+    """Test that some weights are all 0, in a model without the `absent` ones.
 
-    The classical F is that sum per degree of freedom, over s^2. Any other covariance V gives Wald's: w^T V^-1 w / df.
+    The classical F is the sum of squares per df, over s^2. Any other covariance V gives Wald's: w^T V^-1 w / df.
     """
-    (with_both, df_both), (with_absent, df_absent) = (
-        _rise_in_sse(fit, names) for names in ([*tested, *absent], [*absent])
-    )
+    groups = [*tested, *absent], [*absent]
+    (with_both, df_both), (with_absent, df_absent) = (_rise_in_sse(fit, names) for names in groups)
     df, sum_sq = df_both - df_absent, fit.unless_rounding(with_both - with_absent, with_both + fit.sse)
     if not (covariance and df and fit.sse):
-        return df, sum_sq, None
-    if covariance.kind == CLASSICAL:
-        return df, sum_sq, sum_sq / df / residual_variance(fit)
-    if covariance.df < min(df_both, fit.df):  # too few clusters to tell so many weights apart
-        return df, sum_sq, None
-    both, alone = (distance_from_zero(fit, covariance.matrix, names) for names in ([*tested, *absent], [*absent]))
-    return df, sum_sq, fit.unless_rounding(both[0] - alone[0], both[0]) / df if both and alone else None
+        return Test(df, sum_sq)
+    f = sum_sq / df / residual_variance(fit)
+    if covariance.kind != CLASSICAL:
+        if covariance.df < min(df_both, fit.df):  # too few clusters to tell so many weights apart
+            return Test(df, sum_sq)
+        both, alone = (distance_from_zero(fit, covariance.matrix, names) for names in groups)
+        if not (both and alone):
+            return Test(df, sum_sq)
+        f = fit.unless_rounding(both[0] - alone[0], both[0]) / df
+    return Test(df, sum_sq, to_float(f), f_tail(f, df, covariance.df))
 
 
 def _rise_in_sse(fit: Fit, names: list[str]) -> tuple[Fraction, int]:
@@ -73,11 +73,6 @@ def _rise_in_sse(fit: Fit, names: list[str]) -> tuple[Fraction, int]:
     return fit.unless_rounding(smaller.sse - fit.sse, smaller.sse), smaller.df - fit.df
 
 
-def as_floats(f: Fraction | None, df: int, covariance: Covariance | None) -> tuple[float | None, float | None]:
-    """Return F and its p-value."""
-    return (to_float(f), f_tail(f, df, covariance.df)) if f is not None and covariance else (None, None)
-
-
 def anova(rows: Residuals, covariance: Covariance | None, formula: Formula, table: Table) -> Anova:
     """Test each term as a whole, after all the others but the interactions that hold it. This is type II."""
     fit = rows.fit
@@ -86,8 +81,7 @@ def anova(rows: Residuals, covariance: Covariance | None, formula: Formula, tabl
     for name, terms in wholes.items():
         higher = [other for other in formula.terms if any(set(term) < set(other) for term in terms)]
         tested, absent = (fit.sums.columns_of(map(name_of, group)) for group in (terms, higher))
-        df, sum_sq, f = f_test(fit, covariance, tested, absent)
-        tests[name] = Test(df, to_float(sum_sq), *as_floats(f, df, covariance))
+        tests[name] = f_test(fit, covariance, tested, absent)
     # Pure error is one variance for all rows, which only the classical covariance assumes.
     if not covariance or covariance.kind != CLASSICAL:
         return Anova(tests, None)

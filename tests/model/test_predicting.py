@@ -148,7 +148,7 @@ def test_no_x_gives_a_negative_root():
 
 def test_a_reading_too_large_for_a_float_is_refused():
     with pytest.raises(RegressionError, match="range of a float"):
-        run(LINE, inverse=1e160)
+        run(LINE, inverse=1.7e308)
 
 
 def test_the_inverse_interval_is_the_calibration_formula():
