@@ -28,17 +28,11 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from .api.estimator import LinearRegression
     from .api.functions import fit_line, invert, r_squared, rmse, scatter
-    from .api.predictor import load
-    from .api.result import analyze, describe
+    from .api.result import analyze, describe, load
     from .errors import RegressionError
 else:
-    _HOMES = {
-        "LinearRegression": "api.estimator",
-        "RegressionError": "errors",
-        "analyze": "api.result",
-        "describe": "api.result",
-        "load": "api.predictor",
-    }
+    _HOMES = {"LinearRegression": "api.estimator", "RegressionError": "errors"}
+    _HOMES.update(dict.fromkeys(["analyze", "describe", "load"], "api.result"))
 
     def __getattr__(name):
         """Import each name when it is first used, so that a run pays only for what it needs."""

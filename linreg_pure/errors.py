@@ -1,4 +1,4 @@
-"""The errors, the limits, and the wording that messages share."""
+"""What a run has to tell its user: the errors, the limits and the notes, and the wording that they share."""
 
 from __future__ import annotations
 
@@ -85,3 +85,30 @@ def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:
     for close in get_close_matches(word.casefold(), spelled, n=1, cutoff=0.66):
         return f"Did you mean {quote(spelled[close])}?"
     return otherwise or f"Choose from {listing([quote(choice) for choice in spelled.values()])}."
+
+
+class Notes:
+    """What was dropped, filled, merged or guessed: sentences, in which notes with the same wording share one list.
+
+    >>> notes = Notes()
+    >>> notes.add("Skipped", ["a"], "Use --features.")
+    >>> notes.add("Skipped", ["b", "c"], "Use --features.")
+    >>> notes.sentences(limit=2)
+    ['Skipped: a, b and 1 more. Use --features.']
+    """
+
+    def __init__(self) -> None:
+        self._items: dict[tuple[str, str], dict[object, None]] = {}
+
+    def add(self, lead: str, items: Iterable[object] = (), advice: str = "") -> None:
+        self._items.setdefault((lead, advice), {}).update(dict.fromkeys(items))
+
+    def extend(self, other: Notes) -> None:
+        for (lead, advice), items in other._items.items():
+            self.add(lead, items, advice)
+
+    def sentences(self, limit: int | None = None) -> list[str]:
+        return [
+            f"{lead}{': ' if items else ''}{listing(list(items), limit)}. {advice}".rstrip()
+            for (lead, advice), items in self._items.items()
+        ]

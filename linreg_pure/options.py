@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from .errors import MAX_POWER, UsageError, quote, suggestion
 from .prepare.choose import Choices
-from .prepare.recipe import Splitting
+from .prepare.rows import Splitting
 from .reading.dates import ORDERS
 from .reading.source import EVERY_LINE, Reading
 

@@ -8,18 +8,16 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from .errors import MAX_TERMS
+from .errors import MAX_TERMS, Notes
 from .exact.fit import Fit, solve
 from .exact.line import is_a_line, with_line_by_loops
 from .exact.sums import Sample
-from .notes import Notes
 from .options import Options
 from .prepare.choose import Plan, choose_columns
 from .prepare.clean import CLUSTER, count_gaps, drop_unusable, has_gaps, keep_where, select_columns
 from .prepare.duplicates import Duplicates, judge_duplicates, with_repeats_marked
 from .prepare.encode import Encoding
-from .prepare.estimates import Encoded, encode_for_estimates
-from .prepare.recipe import Recipe, add_up, prepare_recipe
+from .prepare.rows import Encoded, Recipe, add_up, encode_for_estimates, prepare_recipe
 from .reading.source import Source, read_table
 from .reading.table import Table, find_all
 from .stats import covariance as covariances

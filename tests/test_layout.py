@@ -8,7 +8,7 @@ from importlib.util import find_spec, resolve_name
 
 from helpers import ROOT, command
 
-ORDER = "textbook errors notes running files exact reading prepare stats model"
+ORDER = "textbook errors running files exact reading prepare stats model"
 ORDER += " options pipeline report render api cli"
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): path for path in (ROOT / "linreg_pure").rglob("*.py")

@@ -102,7 +102,7 @@ def scatter(
     line: Any = None, second: Any = None,
 ) -> str:  # fmt: skip
     """Return an ASCII plot of the points (x[i], y[i]). `line` is a Line or (m, c), and `second` is more (x, y)."""
-    from ..render.text import chart
+    from ..render.text import plot
     from ..report.blocks import Chart, Series, extent, straight
 
     points, curves = [Series(y_label, *_points(x, y))], []
@@ -113,7 +113,7 @@ def scatter(
         given = (line.slope, line.intercept) if hasattr(line, "slope") else _pair(line, "line", "(slope, intercept)")
         m, c = (exact_number(value, "line") for value in given)
         curves.append(straight("line", across.span, [simple.predict(m, c, end) for end in across.span]))
-    return chart(Chart(title, across, extent(y_label, *(series.y for series in points + curves)), points, curves))
+    return plot(Chart(title, across, extent(y_label, *(series.y for series in points + curves)), points, curves))
 
 
 def _pair(given: Any, name: str, form: str) -> Sequence[Any]:

@@ -1,8 +1,9 @@
-"""analyze() and describe(), and their results: the ways to print, write and use what the pipeline found."""
+"""analyze(), describe() and load(), and what they return: the ways to print, write and use what was found."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, cast
 
@@ -10,17 +11,18 @@ from .. import __version__, pipeline
 from ..errors import shell_word
 from ..files import Path, write_whole
 from ..options import Options, as_typed, checked_options
-from ..reading.source import Source
+from ..reading.source import Reading, Source, is_file
+from ..reading.table import matching
 from ..render import text
 from ..report.blocks import Block, Contents, Heading, items
 from ..report.figures import estimate_columns, figures, residual_columns
 from ..report.report import report
 from ..running import collector_paused
 from .paths import ENDINGS, Input, check_destination, check_destinations, ending_of, input_of, new_digest
-from .predictor import Predictor
 
 if TYPE_CHECKING:
     from ..model.model import Model
+    from ..model.predict import Prediction
 
 
 def analyze(source: Source, **options: Any) -> Result:
@@ -40,6 +42,13 @@ def describe(source: Source, **options: Any) -> Document:
     2.0
     """
     return carry_out(source, checked_options({**options, "describe": True}), new_digest(source))
+
+
+def load(path: Path) -> Predictor:
+    """Read a model that --save or save() wrote."""
+    from ..model import saved
+
+    return Predictor(saved.load(path))
 
 
 @collector_paused
@@ -129,6 +138,53 @@ class Document:
         words = as_typed(self._options.given, without=("output", "save", "residuals"))
         lines.append(f"Options: {' '.join(map(shell_word, words)) or 'none'}")
         return [Heading("To repeat this run"), items(lines)]
+
+
+class Predictor:
+    """Rows may be a path, an open file, a data frame, a dict of lists, or a list of rows that have names."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+
+    @property
+    def target(self) -> str:
+        return self.model.encoding.formula.target.name
+
+    def predict(self, rows: Any) -> list[float | None]:
+        """Return a number for each row, on the model's own scale, or None where the model has no answer."""
+        return [prediction.value for prediction in self._predict(rows, intervals=False)]
+
+    def predictions(self, rows: Any) -> list[Prediction]:
+        """Return each row's prediction with its intervals and its note."""
+        return self._predict(rows, intervals=True)
+
+    @collector_paused
+    def _predict(self, rows: Any, intervals: bool) -> list[Prediction]:
+        from ..exact.given import as_list
+        from ..model.new_rows import read_new_rows
+        from ..model.predict import predict
+        from ..model.requests import as_record
+        from ..model.scoring import load_new_sheet
+
+        if hasattr(rows, "keys") and not hasattr(rows, "columns") and not isinstance(rows, Mapping):
+            is_one_row = any(isinstance(key, str) and matching(key, self.model.formats) for key in list(rows.keys()))
+            rows = dict(rows) if is_one_row else rows  # a series may be one row of a frame, or one column
+        if isinstance(rows, Mapping) and all(isinstance(v, str) or not hasattr(v, "__len__") for v in rows.values()):
+            rows = [rows]
+        if not (is_file(rows) or isinstance(rows, Mapping) or hasattr(rows, "columns")):
+            rows = [as_record(self.model, row) for row in as_list(rows, "rows")]
+            rows = rows or {name: [] for name in self.model.formats}
+        sheet = load_new_sheet(self.model, rows, Reading())
+        return predict(self.model, read_new_rows(self.model, sheet, Reading()), intervals)
+
+    def save(self, path: Path) -> None:
+        """Write the model as JSON, for load() or --model."""
+        from ..model.saved import save
+
+        save(self.model, path)
+
+    def __repr__(self) -> str:
+        return f"<Model of {self.target!r} from {self.model.encoding.formula.predictors!r}>"
 
 
 class Result(Document, Predictor):

@@ -16,7 +16,7 @@ from ..model.scoring import Scored, score
 from ..options import checked_options, refuse_others
 from ..render.spreadsheet import scored_rows
 from ..render.text import render
-from ..report.answers import answer_figures, predictions
+from ..report.analysis import answer_figures, predictions
 from ..report.phrases import share
 
 ENDINGS = (".csv", ".tsv", ".txt", ".json")

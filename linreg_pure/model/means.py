@@ -18,8 +18,7 @@ from ..prepare.evaluate import evaluate
 from ..prepare.terms import Expression
 from ..reading.columns import single
 from ..stats.covariance import CLASSICAL
-from ..stats.tails import t_critical
-from ..stats.tukey import range_critical, range_tail
+from ..stats.tails import range_critical, range_tail, t_critical
 from .model import Model
 
 MOST_LEVELS = 100

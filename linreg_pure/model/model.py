@@ -10,7 +10,7 @@ from ..exact.scaled import Scaled
 from ..prepare.choose import Plan
 from ..prepare.clean import ROW_WEIGHT
 from ..prepare.encode import Encoding, mean_of
-from ..prepare.estimates import Encoded
+from ..prepare.rows import Encoded
 from ..prepare.terms import Expression
 from ..reading.formats import Format
 from ..stats.covariance import Covariance, residual_variance

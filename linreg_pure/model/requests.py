@@ -22,8 +22,7 @@ from ..reading.values import as_mapping, sheet_of_values
 from ..stats.tails import t_critical
 from .model import Model
 from .new_rows import read_new_column, read_new_rows
-from .original import Interval, can_undo, undone
-from .predict import Prediction, predict, reaches, row_variances
+from .predict import Interval, Prediction, can_undo, predict, reaches, row_variances, undone
 
 
 class Answer(NamedTuple):

@@ -10,19 +10,17 @@ from ..exact.rounding import nearest_float
 from ..exact.scaled import from_binary
 from ..prepare.evaluate import Columns, evaluate
 from ..prepare.terms import Expression, column
-from ..reading.formats import NUMBER, Format
+from ..reading.formats import NUMBER, Format, Survey, mark_to_write, marks_in
 from ..reading.layout import Purpose
 from ..reading.records import BATCH
 from ..reading.sheet import Sheet, Text
 from ..reading.source import EVERY_LINE, Reading, Source, is_file, load_sheet, typed_table
-from ..reading.survey import Survey, mark_to_write, marks_in
 from ..reading.table import matching
 from ..reading.totals import rows_of_totals
 from ..textbook import metrics
 from .model import Model
 from .new_rows import NewRows, read_new_column, read_new_rows
-from .original import can_undo
-from .predict import Prediction, predict
+from .predict import Prediction, can_undo, predict
 
 
 class Scored(NamedTuple):

@@ -8,8 +8,7 @@ from collections.abc import Collection, Sequence
 from operator import lt
 from typing import NamedTuple
 
-from ..errors import LOOK, MAX_TERMS, RegressionError, UsageError, check_size, listing, quote
-from ..notes import Notes
+from ..errors import LOOK, MAX_TERMS, Notes, RegressionError, UsageError, check_size, listing, quote
 from ..reading import dates
 from ..reading.cells import is_number, is_text
 from ..reading.columns import Column

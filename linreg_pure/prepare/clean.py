@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..errors import RegressionError, UsageError, check_size, count, printable, quote, shell_word
+from ..errors import Notes, RegressionError, UsageError, check_size, count, printable, quote, shell_word
 from ..exact.scaled import picked
 from ..exact.sums import Y
-from ..notes import Notes
 from ..reading.cells import is_text
 from ..reading.columns import Column, either, rows_marked
 from ..reading.formats import EMPTY, LABEL, NUMBER, TIME, Format

@@ -8,8 +8,7 @@ from fractions import Fraction
 from math import comb
 from typing import Any, NamedTuple
 
-from ..errors import count
-from ..notes import Notes
+from ..errors import Notes, count
 from ..reading.columns import Column
 from ..reading.formats import NUMBER
 from ..reading.table import Table

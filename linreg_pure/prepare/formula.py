@@ -7,8 +7,7 @@ import re
 from collections.abc import Callable, Collection, Iterable
 from itertools import chain, product
 
-from ..errors import MAX_POWER, UsageError, check_size, quote
-from ..notes import Notes
+from ..errors import MAX_POWER, Notes, UsageError, check_size, quote
 from ..reading.table import matching
 from .parser import NUMBER, Parser
 from .terms import COMPARISONS, FUNCTIONS, Expression, Formula, Term, column, name_of, power

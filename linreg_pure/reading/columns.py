@@ -9,10 +9,9 @@ from fractions import Fraction
 from itertools import compress
 from typing import Any, NamedTuple
 
-from ..errors import shell_word
+from ..errors import Notes, shell_word
 from ..exact.rounding import figure, nearest_float
 from ..exact.scaled import ONE, Scaled, from_ratios, joined, picked
-from ..notes import Notes
 from . import dates
 from .cells import GAPS, is_blank, is_gap_among_numbers, tidy
 from .formats import BLANK_LEVEL, DATE, LABEL, NUMBER, Format, typed_value

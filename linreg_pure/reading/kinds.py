@@ -14,10 +14,25 @@ from ..running import progress
 from . import dates
 from .cells import DURATION, is_gap_among_numbers, other_mark, read_number, tidy
 from .columns import Column, read_column
-from .formats import DATE, EMPTY, LABEL, NUMBER, TIME, Format, bare_zeros, reads_both_ways, value_of
+from .formats import (
+    DATE,
+    EMPTY,
+    LABEL,
+    NUMBER,
+    TIME,
+    Format,
+    Survey,
+    bare_zeros,
+    decimal_mark,
+    is_endless,
+    marks_in,
+    number_format,
+    reads_both_ways,
+    suffixes_multiply,
+    value_of,
+)
 from .levels import merged_spellings
 from .sheet import END, Cells, Places, Sheet, Text, Values
-from .survey import Survey, decimal_mark, is_endless, marks_in, number_format, suffixes_multiply
 
 FEW_VALUES = 10
 DITTO_MARKS = {'"', "\u3003", "\u201d"}

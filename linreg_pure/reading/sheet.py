@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple, Union
 
+from ..errors import Notes
 from ..exact.rounding import written
 from ..exact.scaled import joined
-from ..notes import Notes
 from .cells import tidy
 from .records import BATCH, Row
 

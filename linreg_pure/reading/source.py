@@ -9,18 +9,15 @@ import sys
 from collections.abc import Sequence
 from typing import Any, BinaryIO, NamedTuple
 
-from ..errors import RegressionError, UsageError, printable, quote
+from ..errors import Notes, RegressionError, UsageError, printable, quote
 from ..files import cannot_read
-from ..notes import Notes
 from .cells import tidy
 from .codes import without_gap_codes
-from .formats import EMPTY, LABEL, NUMBER, Format
+from .formats import EMPTY, LABEL, NUMBER, Format, mark_to_write
 from .kinds import typed_columns
 from .layout import Purpose, read_sheet
-from .records import SAVE_AS_CSV, blocks_of_lines, long_cells_allowed
-from .separator import split_lines
+from .records import SAVE_AS_CSV, blocks_of_lines, long_cells_allowed, split_lines
 from .sheet import Sheet, Text
-from .survey import mark_to_write
 from .table import Table, find_all
 from .totals import rows_of_totals
 

@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..errors import printable
 from ..reading.cells import is_number, plain, shape_of
-from ..reading.records import BATCH
-from ..reading.separator import NO_SEPARATOR
+from ..reading.records import BATCH, NO_SEPARATOR
 from ..reading.sheet import Sheet, Text, cells_of
 
 if TYPE_CHECKING:

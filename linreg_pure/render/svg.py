@@ -11,8 +11,7 @@ from ..exact.scaled import Scaled
 from ..report.blocks import Chart, Extent, Series
 from ..report.phrases import shortened
 from .axis import LONGEST_LABEL, labelled_axis
-from .plot import COLUMNS
-from .text import width
+from .text import COLUMNS, width
 
 WIDTH = 420  # near a phone's width, so that the text stays legible there
 LETTER = 6.8  # the width of a digit

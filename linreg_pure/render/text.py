@@ -1,19 +1,28 @@
-"""Blocks as text, in 80 columns."""
+"""Blocks as text, in 80 columns. A chart is the textbook's plot, with round ticks and darker marks for crowds."""
 
 from __future__ import annotations
 
+from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from fractions import Fraction
 from itertools import zip_longest
 
 from ..errors import printable
-from ..report.blocks import GLUE, Bars, Block, Chart, Heading, Paragraph, Table, Working
+from ..report.blocks import GLUE, Bars, Block, Chart, Heading, Paragraph, Series, Table, Working, unbroken
 from ..report.phrases import shortened
+from ..textbook.plot import Grid, dots_along, framed, nearest
+from .axis import LONGEST_LABEL, Axis, labelled_axis
 
 WIDTH = 80
 BAR = 10
 INDENT = "  "
 # For each role of a paragraph: what stands before a line, and before the rest of it when it wraps.
 PREFIXES = {"": (INDENT, INDENT), "opening": ("", ""), "equation": (INDENT, 3 * INDENT), "items": ("  - ", 2 * INDENT)}
+COLUMNS = 64
+DENSITY = "oO8@"  # from the emptiest cells to the fullest
+SERIES = "ox*=%#"
+LINES = ".-~:',"
 
 
 def render(blocks: Iterable[Block]) -> str:
@@ -43,7 +52,7 @@ def _block(block: Block) -> str:
         return "\n".join(filter(None, [caption, table(block.rows, INDENT if block.has_header else 2 * INDENT), footer]))
     if isinstance(block, Working):
         return "\n".join(map(chain, block.chains))
-    return chart(block) if isinstance(block, Chart) else bars(block)
+    return plot(block) if isinstance(block, Chart) else bars(block)
 
 
 def bars(block: Bars) -> str:
@@ -64,16 +73,6 @@ def chain(stages: Sequence[str]) -> str:
     name = printable(stages[0])
     under = " " * (len(name) + 3) + "= "
     return "\n".join(wrapped(stage, under if i else f"  {name} = ") for i, stage in enumerate(stages[1:]))
-
-
-def chart(block: Chart) -> str:
-    from .plot import plot
-
-    y_name, picture, x_name, legend = plot(block)
-    title = [wrapped(block.title)] if block.title else []
-    centred = wrapped(x_name.lstrip(), x_name[: -len(x_name.lstrip()) or None])
-    lines = [*title, wrapped(y_name, INDENT), *picture, centred, wrapped(legend, INDENT)]
-    return "\n".join(map(str.rstrip, lines))
 
 
 def width(text: str) -> int:
@@ -134,3 +133,50 @@ def table(rows: Sequence[Sequence[str]], indent: str) -> str:
         padded = (" " * (size + 2 - width(cell)) + cell for size, cell in zip(sizes[1:], cells))
         lines.append((indent + name + " " * (names - width(name)) + "".join(padded)).rstrip())
     return "\n".join(lines)
+
+
+def plot(chart: Chart) -> str:
+    """Return the title, the name of the y axis, the picture, the name of the x axis, and the legend."""
+    across, x_labels, x_name = labelled_axis(chart.x, COLUMNS - (6 if chart.y.levels else 0), LONGEST_LABEL + 1)
+    up, y_labels, y_name = labelled_axis(chart.y, 14 if chart.is_small else 17, spacing=2)
+
+    def places(series: Series) -> list[tuple[float, float]]:
+        return list(zip(across.places(series.x), up.places(series.y)))
+
+    counts = [Counter(zip(across.cells(series.x), up.cells(series.y))) for series in chart.points]
+    grid, legend = _by_density(counts[0]) if len(counts) == 1 else _by_series(counts, chart)
+    # A few points would be lost beside a solid line.
+    step = 1 if chart.curves[1:] else 2 if len(grid) > COLUMNS // 2 else 3
+    marks = dict(zip(dict.fromkeys(curve.name for curve in chart.curves), "-" if chart.y.levels else LINES))
+    for curve in chart.curves:
+        grid = dict.fromkeys(dots_along(places(curve), step), marks[curve.name]) | grid
+    for name, mark in marks.items():
+        legend[name] = f"{legend.get(name, '')} {mark}".lstrip()
+    if chart.means:
+        grid.update(((nearest(x), nearest(y)), "M") for x, y in places(chart.means))
+        legend[chart.means.name] = "M"
+
+    picture = framed(grid, across.length, up.length, _at_cells(x_labels, across), _at_cells(y_labels, up))
+    indent = " " * max(0, min(len(picture[-2]) - (across.length + len(x_name) + 1) // 2, 40))
+    entries = (unbroken(f"{mark} {shortened(name, 24)}") for name, mark in legend.items())
+    lines = [wrapped(y_name, INDENT), *picture, wrapped(x_name, indent), wrapped("   ".join(entries), INDENT)]
+    return "\n".join(map(str.rstrip, [wrapped(chart.title), *lines] if chart.title else lines))
+
+
+def _at_cells(labels: dict[Fraction, str], axis: Axis) -> dict[int, str]:
+    return {nearest(axis.place(value)): label for value, label in labels.items()}
+
+
+def _by_density(times: Counter[tuple[int, int]]) -> tuple[Grid, dict[str, str]]:
+    """The most points that each mark stands for grow by a constant factor, as 1, 10, 100 and 1000 do."""
+    limits = sorted({round(max(times.values()) ** (k / (len(DENSITY) - 1))) for k in range(len(DENSITY))})
+    labels = [f"{low + 1}-{high}" if high > low + 1 else str(high) for low, high in zip([0, *limits], limits)]
+    labels[-1] += " points" if len(limits) > 1 else " point"
+    return {cell: DENSITY[bisect_left(limits, n)] for cell, n in times.items()}, dict(zip(labels, DENSITY))
+
+
+def _by_series(counts: list[Counter[tuple[int, int]]], chart: Chart) -> tuple[Grid, dict[str, str]]:
+    """A cell shows the series that has the most points in it."""
+    entries = sorted((n, cell, mark) for times, mark in zip(counts, SERIES) for cell, n in times.items())
+    legend = {series.name: mark for mark, series in zip(SERIES, chart.points)}
+    return {cell: mark for _, cell, mark in entries}, legend

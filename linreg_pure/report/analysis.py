@@ -1,16 +1,72 @@
-"""--anova and --compare in words and tables: the tests of terms, and the comparison of models."""
+"""The sections that options add: predictions, the tests of terms, the comparison of models, and the means."""
 
 from __future__ import annotations
 
+from fractions import Fraction
+from typing import Any
+
 from ..errors import count, listing
 from ..exact.rounding import figure
+from ..model.means import Means
+from ..model.predict import can_undo, undone
+from ..model.requests import Answers
 from ..pipeline import Run
+from ..reading.columns import shown
+from ..reading.formats import NUMBER, Format
 from ..stats.comparison import Comparison
 from ..stats.tests import Anova
-from .blocks import Block, Heading, Paragraph, Table, sentence
-from .phrases import one_decimal, p_clause, p_value, prose, share
+from .blocks import Block, Heading, Paragraph, Table, sentence, unbroken
+from .opening import log_of
+from .phrases import one_decimal, p_clause, p_value, percent, prose, share
 
 FEWEST_REPEATS = 5  # degrees of freedom of pure error, below which a large p clears no model
+MOST_PAIRS = 15
+
+
+def sections(run: Run) -> list[Block]:
+    blocks = predictions(run.answers) if run.answers else []
+    blocks += anova(run, run.anova) if run.anova else []
+    blocks += comparison(run.comparison) if run.comparison else []
+    return blocks + [block for name, means in run.means.items() for block in means_by(run, name, means)]
+
+
+def predictions(answers: Answers) -> list[Block]:
+    formats, formula, lines = answers.model.formats, answers.model.encoding.formula, []
+
+    def text(name: str, value: float | None) -> str:
+        return "n/a" if value is None else shown(Fraction(value), formats.get(name, Format(NUMBER)))
+
+    def equals(name: str, value: float | None) -> str:
+        return unbroken(f"{name} = {text(name, value)}")
+
+    def interval(which: str, name: str, low: float | None, high: float | None) -> list[str]:
+        lead = f"{percent(answers.model.level)} interval for {which}:"
+        return [] if low is None else [f"  {lead:28} {text(name, low)} to {text(name, high)}"]
+
+    for asked, _, p, _ in answers.forwards:
+        target, column = formula.target.name, formula.target.columns[0]
+        if p.original and p.original.value is not None:
+            lines.append(f"For {asked}: {equals(column, p.original.value)}, a median ({equals(target, p.value)})")
+            lines += interval("a new row", column, p.original.low, p.original.high)
+        else:
+            lines.append(f"For {asked}: {equals(target, p.value)}")
+            lines += interval("a new row", target, p.low, p.high)
+            lines += interval("the mean", target, p.mean_low, p.mean_high)
+        lines += [f"  Take care: {p.note}."] if p.note else []
+    for asked, (value, low, high), note in answers.backwards:
+        [name] = formula.predictors
+        lines += [f"For {asked}, read backwards: {equals(name, value)}", *interval("one reading", name, low, high)]
+        lines += [f"  Take care: {note}."] if note else []
+    return [Heading("Prediction"), Paragraph(lines)]
+
+
+def answer_figures(answers: Answers) -> dict[str, Any]:
+    _, forwards, backwards = answers
+    cautions = [f"The prediction for {asked}: {p.note}." for asked, _, p, _ in forwards if p.note]
+    cautions += [f"The reading for {asked}: {note}." for asked, _, note in backwards if note]
+    originals = [{"original": p.original._asdict()} if p.original else {} for _, _, p, _ in forwards]
+    rows = [dict(zip(p._fields[:5], p)) | original for (_, _, p, _), original in zip(forwards, originals)]
+    return {"predictions": rows, "inverse": [reading.x._asdict() for reading in backwards], "notes": cautions}
 
 
 def anova(run: Run, found: Anova) -> list[Block]:
@@ -76,3 +132,59 @@ def _verdict(found: Comparison, i: int) -> str:
     small, large = (1, i + 1) if found.sizes[0] < found.sizes[i] else (i + 1, 1)
     verdict = "more than chance would" if model.p < 0.05 else "no more than chance could"
     return f"What model {large} adds to model {small} explains {verdict} ({p_clause(model.p)})."
+
+
+def mean_figures(run: Run, means: Means) -> dict[str, Any]:
+    """Return the JSON. Under a logarithm, a difference undone is a ratio."""
+    target = run.plan.formula.target
+    levels: dict[str, Any] = {level: m._asdict() for level, m in means.levels.items()}
+    pairs: dict[str, Any] = {" - ".join(names): pair._asdict() for names, pair in means.pairs.items()}
+    for found in levels.values() if can_undo(target) else ():
+        found["original"] = undone(target, found["mean"], found["low"], found["high"])._asdict()
+    for found in pairs.values() if log_of(target) else ():
+        found["ratio"] = undone(target, found["difference"], found["low"], found["high"])._asdict()
+    return {"levels": levels, "pairs": pairs, "reason": _reason(means)}
+
+
+def _reason(means: Means) -> str | None:
+    lacking = [level for level, m in means.levels.items() if m.mean is None]
+    cause = "some combination of levels has no rows, or the other predictors already tell the levels apart"
+    return f"The mean is undetermined for {prose(lacking)}: {cause}." if lacking else None
+
+
+def means_by(run: Run, name: str, means: Means) -> list[Block]:
+    formula, found, level = run.plan.formula, mean_figures(run, means), percent(run.summary.level)
+    caption = "Other things are equal: numbers at their means, and levels counted alike." if formula.factors[1:] else ""
+    if any(name in (factor.name for factor in term) for term in formula.terms if len(term) > 1):
+        caption += f" {name} is in an interaction, so these averages can hide differences."
+    ends, target = [f"{level} low", f"{level} high"], formula.target.columns[0]
+    rows = [[name, "mean", "std error", *ends], *([each, *map(_short, m)] for each, m in means.levels.items())]
+    blocks: list[Block] = [Heading(f"Means by {name}"), Table(rows, caption, found["reason"] or "")]
+    if can_undo(formula.target):
+        rows = [[each, *map(_short, m["original"].values())] for each, m in found["levels"].items()]
+        blocks.append(Table([[name, "median", *ends], *rows], f"The same, in the units of {target}:"))
+
+    clearest = sorted(found["pairs"], key=lambda pair: 2 if (p := found["pairs"][pair]["p"]) is None else p)
+    shown = clearest[:MOST_PAIRS] if clearest[MOST_PAIRS:] else found["pairs"]
+    rows = [["pair", "difference", *ends, "p", *(["ratio"] if log_of(formula.target) else [])]]
+    for pair in shown:
+        difference, low, high, p, *ratio = found["pairs"][pair].values()
+        rows.append([pair, *map(_short, (difference, low, high)), p_value(p), *(_short(r["value"]) for r in ratio)])
+    footer = f"These are the clearest of {len(clearest):,} pairs. --json has them all." if clearest[MOST_PAIRS:] else ""
+    return [*blocks, Table(rows, footer=footer), sentence(_clear_pairs(run, means))] if shown else blocks
+
+
+def _short(value: float | None) -> str:
+    return figure(value, 5)
+
+
+def _clear_pairs(run: Run, means: Means) -> str:
+    tested = sorted((pair.p, names, pair.difference) for names, pair in means.pairs.items() if pair.p is not None)
+    if not tested:
+        return "These differences have no standard errors, so none can be tested."
+    lead = f"Allowing for {count(len(tested), 'comparison')} (Tukey)" if tested[1:] else "By this test"
+    chance = 1 - run.summary.level / 100
+    clear = [f"{b} is {'above' if (gap or 0) > 0 else 'below'} {a}" for p, (b, a), gap in tested if p < chance]
+    if not clear:
+        return f"{lead}, no pair clearly differs. That does not show that they are equal."
+    return f"{lead}, {count(len(clear), 'pair')} clearly differ{'' if clear[1:] else 's'}: {prose(clear)}."

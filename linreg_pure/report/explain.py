@@ -13,15 +13,13 @@ from ..exact.rounding import written
 from ..pipeline import Run
 from ..prepare.clean import ROW_WEIGHT, gappiest, has_gaps
 from ..prepare.encode import Encoding, sample_of
-from ..prepare.recipe import Recipe
+from ..prepare.rows import Recipe
 from ..reading.table import Table as Rows
 from ..stats.holdout import Holdout
 from .blocks import Block, Heading, Paragraph, Table, Working, items, sentence
 from .describe import columns_table, rows_table
-from .explain_line import line_steps
-from .explain_matrix import matrix_steps
 from .phrases import shortened
-from .working import DIGITS, Step, elided, operand, show, worked
+from .working import DIGITS, Step, elided, line_steps, matrix_steps, operand, show, worked
 
 OPENING = (
     "The working. Numbers are exact where they are short, and otherwise are rounded to 8 digits or more for "

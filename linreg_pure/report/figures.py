@@ -15,10 +15,10 @@ from .watch import advice_for
 def figures(run: Run) -> dict[str, Any]:
     filled, holdout, anova, found = run.filled, run.holdout, run.anova, run.diagnostics
     answers: dict[str, Any] = {"predictions": [], "inverse": [], "notes": []}
-    if run.answers:
-        from .answers import answer_figures
+    if run.answers or run.means:
+        from .analysis import answer_figures, mean_figures
 
-        answers = answer_figures(run.answers)
+        answers = answer_figures(run.answers) if run.answers else answers
     target = run.plan.formula.target
     scale = [f"Estimates, errors and predictions are on the scale of {target.name}."] if target.arguments else []
     steps = run.recipe.cleaning.sentences() + run.recipe.notes.sentences()
@@ -58,17 +58,11 @@ def figures(run: Run) -> dict[str, Any]:
         "anova": anova and {name: t._asdict() | {"sum_sq": to_float(t.sum_sq)} for name, t in anova.terms.items()},
         "lack_of_fit": anova and anova.lack_of_fit and anova.lack_of_fit._asdict(),
         "comparison": run.comparison and [model._asdict() for model in run.comparison.models],
-        "means": _means(run) if run.means else None,
+        "means": {name: mean_figures(run, means) for name, means in run.means.items()} or None,
         "diagnostics": found and {**found._asdict(), "influential": [i._asdict() for i in found.influential.values()]},
         **answers,
         "notes": [*guess(run), *recipe, *run.notes.sentences(), *scale, *answers["notes"]],
     }
-
-
-def _means(run: Run) -> dict[str, Any]:
-    from . import means
-
-    return {name: means.figures(run, found) for name, found in run.means.items()}
 
 
 def estimate_columns(run: Run) -> dict[str, Any]:

@@ -1,21 +1,26 @@
-"""The report: the answer first, then what was done to the data, the checks and the charts."""
+"""The report: the answer first, then what was done to the data, the tutorial's recipe and the checks."""
 
 from __future__ import annotations
 
 from ..errors import count, listing
+from ..exact.design import INTERCEPT
+from ..exact.fit import Fit
+from ..exact.rounding import figure
 from ..pipeline import Run
 from ..prepare.clean import has_gaps
+from ..reading.columns import shown
 from ..stats.covariance import CLUSTERED, ROBUST
-from .blocks import Block, Heading, Paragraph, items, sentence
-from .charts import pictures
-from .estimates import digits_to_use, equation, estimates
+from ..stats.holdout import Holdout
+from .blocks import Block, Heading, Paragraph, Table, items, sentence, unbroken
+from .charts import pictures, predicted_against_actual
+from .estimates import digits_to_use, equation, estimates, terms_to_show
 from .opening import opening
-from .phrases import LIST_LIMIT
-from .recipe import recipe
+from .phrases import LIST_LIMIT, share
 from .watch import watch
 
 EQUATION_TERMS = 4  # a longer model is easier to read as a table
 CANCELLING = 8  # if a prediction needs more digits than this, large terms cancel, and the table must show them all
+LISTED_WEIGHTS = 16
 
 
 def report(run: Run) -> list[Block]:
@@ -23,19 +28,10 @@ def report(run: Run) -> list[Block]:
     source = listing(formula.predictors, 10) or "its mean alone"
     title = f"Predicting {formula.target.name} from {source} ({count(run.table.n, 'row')})"
     blocks = [Paragraph([title, *guess(run, LIST_LIMIT)], "opening"), *opening(run), *watch(run), *_estimates(run)]
-    if run.answers:
-        from .answers import predictions
+    if run.answers or run.anova or run.comparison or run.means:
+        from .analysis import sections
 
-        blocks += predictions(run.answers)
-    if run.anova or run.comparison:
-        from .analysis import anova, comparison
-
-        blocks += anova(run, run.anova) if run.anova else []
-        blocks += comparison(run.comparison) if run.comparison else []
-    for name, means in run.means.items():
-        from .means import section
-
-        blocks += section(run, name, means)
+        blocks += sections(run)
     if charts:
         blocks += pictures(run)
     blocks += _data(run) + recipe(run, charts)
@@ -88,3 +84,46 @@ def _data(run: Run) -> list[Block]:
         lines.append(f"Gaps: {listing(gaps, LIST_LIMIT)}.")
     lines += run.notes.sentences(LIST_LIMIT)
     return [Heading("Data"), items(lines)] if lines else []
+
+
+def recipe(run: Run, charts: bool) -> list[Block]:
+    table, holdout, filled = run.recipe.table, run.holdout, run.filled
+    encoding = run.recipe.training if holdout else run.recipe.encoding
+    lines = run.recipe.cleaning.sentences(LIST_LIMIT)
+    if means := [unbroken(f"{name} {shown(m, table.columns[name].format)}") for name, m in encoding.means.items()]:
+        whose = "the training rows' means" if holdout else "the means"
+        lines.append(f"Filled gaps with {whose}: {listing(means, LIST_LIMIT)}.")
+    if categories := [f"{name} ({count(len(levels), 'level')})" for name, levels in run.recipe.encoding.levels.items()]:
+        lines.append(f"One-hot encoded: {listing(categories, LIST_LIMIT)}.")
+    if holdout:
+        lines.append(f"Split {count(table.n, 'row')} {run.recipe.split.how}, and fitted the training rows alone.")
+    lines += run.recipe.notes.sentences(LIST_LIMIT)
+    if holdout:
+        blocks: list[Block] = [items([*lines, _weights(run, holdout.fit)]), _scores(holdout)]
+        plots = predicted_against_actual(run, holdout) if charts else []
+        return [Heading("The tutorial's recipe"), *blocks, *plots]
+    if filled:
+        scores = f"RMSE = {figure(filled.rmse)}, R^2 = {share(filled.r2)}"
+        lines += [_weights(run, filled.fit), f"On all its {count(table.n, 'row')}: {scores}."]
+    return [Heading("The tutorial's recipe"), items(lines)]
+
+
+def _weights(run: Run, fit: Fit) -> str:
+    """Return the weights and the bias, as the tutorials print them."""
+    names = [name for name in terms_to_show(fit, run.summary, LISTED_WEIGHTS) if name != INTERCEPT]
+    listed = ", ".join(unbroken(f"{name} {figure(fit.weights[name])}") for name in names)
+    if more := len(fit.weights) - fit.intercept - len(names):
+        listed += f" and {more:,} more"
+    bias = unbroken(f"Bias: {figure(fit.weights[INTERCEPT])}.") if fit.intercept else ""
+    return f"Weights: {listed or 'none'}. {bias}".rstrip()
+
+
+def _scores(holdout: Holdout) -> Table:
+    scores = {part: score for part, score in holdout.scores.items() if score.rows}
+    rows = [[part, f"{score.rows:,}", figure(score.rmse), share(score.r2)] for part, score in scores.items()]
+    remarks = []
+    if any(score.r2 is None for score in scores.values()):
+        remarks.append("R^2 is undefined (n/a) where a part's target does not vary.")
+    if any((score.r2 or 0) < 0 for score in scores.values()):
+        remarks.append("A negative R^2 means that the fit does worse than that part's own mean.")
+    return Table([["", "rows", "RMSE", "R^2"], *rows], footer=" ".join(remarks))

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..errors import RegressionError, UsageError, quote
+from ..errors import Notes, RegressionError, UsageError, quote
 from ..exact.design import INTERCEPT, Design
 from ..exact.fit import Fit, solve
 from ..exact.sums import Sample, Sums
-from ..notes import Notes
 from ..prepare.choose import Choices, choose_columns
 from ..prepare.clean import drop_unusable, rows_with_gaps, select_columns
-from ..prepare.estimates import encode_for_estimates
+from ..prepare.rows import encode_for_estimates
 from ..prepare.terms import Formula
 from ..reading.table import Table
 from .covariance import Covariance

@@ -7,14 +7,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..errors import RegressionError, quote
+from ..errors import Notes, RegressionError, quote
 from ..exact.design import Design
 from ..exact.fit import Fit
 from ..exact.rounding import nearest_float, root
 from ..exact.scaled import from_binary
 from ..exact.sums import products_of_group_totals
 from ..exact.symmetric import Sandwich, Symmetric
-from ..notes import Notes
 from .residuals import Residuals
 
 CLASSICAL, ROBUST, CLUSTERED = "classical", "robust", "clustered"

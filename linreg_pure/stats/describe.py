@@ -9,12 +9,11 @@ from fractions import Fraction
 from itertools import combinations_with_replacement
 from typing import Any, NamedTuple
 
-from ..errors import RegressionError
+from ..errors import Notes, RegressionError
 from ..exact.design import Design, block_of, block_of_ones
 from ..exact.rounding import root, to_float
 from ..exact.scaled import Scaled, picker
 from ..exact.sums import Sample
-from ..notes import Notes
 from ..prepare.choose import Choices, reason_to_skip
 from ..reading import dates
 from ..reading.columns import Column, read_column

@@ -13,7 +13,7 @@ from ..exact.hypothesis import inflation
 from ..exact.rounding import nearest_float
 from ..prepare.clean import gappiest, has_gaps, rows_with_gaps
 from ..prepare.duplicates import Duplicates
-from ..prepare.estimates import Encoded
+from ..prepare.rows import Encoded
 from ..prepare.terms import Formula, name_of
 from ..reading.table import Table
 from . import patterns

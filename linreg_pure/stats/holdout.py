@@ -12,7 +12,7 @@ from ..exact.rounding import optional_float, to_float
 from ..exact.scaled import picked
 from ..exact.sums import Sums, Y
 from ..prepare.clean import has_gaps
-from ..prepare.recipe import PARTS, Recipe, add_up
+from ..prepare.rows import PARTS, Recipe, add_up
 from ..reading.table import Table
 
 FEWEST_ROWS = 10

@@ -6,12 +6,11 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..errors import listing
+from ..errors import Notes, listing
 from ..exact.design import INTERCEPT
 from ..exact.fit import ALIAS_SHARE, Fit
 from ..exact.rounding import log, nearest_float, optional_float, root, to_float
 from ..exact.sums import Y
-from ..notes import Notes
 from .covariance import CLASSICAL, Covariance, residual_variance
 from .tails import t_critical, t_tail
 from .tests import f_test

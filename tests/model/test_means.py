@@ -8,8 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linreg_pure import RegressionError, analyze
-from linreg_pure.stats.tails import t_tail
-from linreg_pure.stats.tukey import range_critical, range_tail
+from linreg_pure.stats.tails import range_critical, range_tail, t_tail
 
 GROUPS = csv_text("g,y", [("a", 1), ("a", 2), ("a", 3), ("b", 2), ("b", 4), ("c", 8), ("c", 9), ("c", 13)])
 

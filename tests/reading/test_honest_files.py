@@ -8,7 +8,7 @@ import pytest
 from helpers import csv_text, estimates, figures, run
 
 from linreg_pure import RegressionError, analyze
-from linreg_pure.notes import Notes
+from linreg_pure.errors import Notes
 from linreg_pure.reading.formats import NUMBER
 from linreg_pure.reading.source import Reading, read_table
 
