@@ -1,9 +1,8 @@
 """What a run has to tell its user: the errors, the limits and the notes, and the wording that they share."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
+from typing import Optional
 
 from .textbook.errors import RegressionError as RegressionError
 
@@ -16,7 +15,7 @@ class UsageError(RegressionError):
     """The fault is in the call rather than in the data."""
 
 
-def check_size(terms: int, rows: int | None = None, predictors: Sequence[str] = ()) -> None:
+def check_size(terms: int, rows: Optional[int] = None, predictors: Sequence[str] = ()) -> None:
     advice = "Choose fewer with --features or --ignore, or leave out categories that have many levels."
     if terms > MAX_TERMS:
         raise RegressionError(f"The model has at least {terms:,} terms, and the limit is {MAX_TERMS:,}. {advice}")
@@ -30,11 +29,7 @@ def check_size(terms: int, rows: int | None = None, predictors: Sequence[str] = 
 
 
 def printable(text: str) -> str:
-    r"""Return text with control characters spelled out, so that they cannot drive a terminal.
-
-    >>> print(printable("red\x1b[31m"))
-    red\x1b[31m
-    """
+    """Return text with control characters spelled out, so that they cannot drive a terminal."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
@@ -46,30 +41,18 @@ def quote(text: str) -> str:
 
 
 def count(number: int, noun: str) -> str:
-    """Return a number with its noun.
-
-    >>> count(1, "row"), count(1200, "row")
-    ('1 row', '1,200 rows')
-    """
+    """Return a number with its noun: 1 row, or 1,200 rows."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def listing(items: Sequence[object], limit: int | None = 8) -> str:
-    """Return the first items as a list in prose.
-
-    >>> listing(["a", "b", "c", "d"], limit=2)
-    'a, b and 2 more'
-    """
+def listing(items: Sequence[object], limit: Optional[int] = 8) -> str:
+    """Return the first items as a list in prose: a, b and 2 more."""
     shown = ", ".join(map(str, items[:limit]))
     return shown if limit is None or len(items) <= limit else f"{shown} and {len(items) - limit:,} more"
 
 
 def shell_word(text: str) -> str:
-    """Return text as it is typed after an option. Double quotes are the only ones that every shell knows.
-
-    >>> print(shell_word("age"), shell_word("floor area"), shell_word(","))
-    age "floor area" ","
-    """
+    """Return text as it is typed after an option. Double quotes are the only ones that every shell knows."""
     if all(c.isalnum() or c in "_.,=/-" for c in text) and "" not in text.split(","):
         return text
     if re.search(r"[\"`\\]|!(?!=)|\$(?![ ')]|$)", text):  # these act even between double quotes, except in cmd.exe
@@ -88,26 +71,21 @@ def suggestion(word: str, choices: Iterable[str], otherwise: str = "") -> str:
 
 
 class Notes:
-    """What was dropped, filled, merged or guessed: sentences, in which notes with the same wording share one list.
-
-    >>> notes = Notes()
-    >>> notes.add("Skipped", ["a"], "Use --features.")
-    >>> notes.add("Skipped", ["b", "c"], "Use --features.")
-    >>> notes.sentences(limit=2)
-    ['Skipped: a, b and 1 more. Use --features.']
-    """
+    """What was dropped, filled, merged or guessed: sentences, in which notes with the same wording share one list."""
 
     def __init__(self) -> None:
         self._items: dict[tuple[str, str], dict[object, None]] = {}
 
-    def add(self, lead: str, items: Iterable[object] = (), advice: str = "") -> None:
-        self._items.setdefault((lead, advice), {}).update(dict.fromkeys(items))
+    def add(self, lead: str, items: Optional[Iterable[object]] = None, advice: str = "") -> None:
+        """Add a sentence, unless it is about a list and that is empty."""
+        if (found := dict.fromkeys(items or ())) or items is None:
+            self._items.setdefault((lead, advice), {}).update(found)
 
-    def extend(self, other: Notes) -> None:
+    def extend(self, other: "Notes") -> None:
         for (lead, advice), items in other._items.items():
-            self.add(lead, items, advice)
+            self.add(lead, items or None, advice)
 
-    def sentences(self, limit: int | None = None) -> list[str]:
+    def sentences(self, limit: Optional[int] = None) -> list[str]:
         return [
             f"{lead}{': ' if items else ''}{listing(list(items), limit)}. {advice}".rstrip()
             for (lead, advice), items in self._items.items()

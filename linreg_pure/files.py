@@ -1,7 +1,5 @@
 """Write a file whole or not at all, and say why one cannot be read or written."""
 
-from __future__ import annotations
-
 import os
 import stat
 from collections.abc import Iterable

@@ -1,12 +1,10 @@
 """The choices that shape a run. The command line and analyze() share them, and their checks."""
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from .errors import MAX_POWER, UsageError, quote, suggestion
 from .prepare.choose import Choices
@@ -25,7 +23,7 @@ class Options(NamedTuple):
     choices: Choices
     splitting: Splitting
     describe: bool = False
-    where: str | None = None
+    where: Optional[str] = None
     duplicates: str = "auto"
     missing: str = "auto"
     robust: bool = False
@@ -37,8 +35,8 @@ class Options(NamedTuple):
     inverse: Sequence[Any] = ()
     explain: bool = False
     no_plot: bool = False
-    save: str | None = None
-    residuals: str | None = None
+    save: Optional[str] = None
+    residuals: Optional[str] = None
     output: Sequence[str] = ()
 
 
@@ -153,11 +151,7 @@ def flag(name: str) -> str:
 
 
 def checked_options(keywords: Mapping[str, Any]) -> Options:
-    """Return the options in their standard forms. None stands for the default.
-
-    >>> checked_options({"split": "80/10/10", "na": -200}).reading.na
-    ['-200']
-    """
+    """Return the options in their standard forms. None stands for the default."""
     given = {name: _several(v) if name in REPEATABLE else v for name, v in keywords.items() if v is not None}
     values = {name: _standard(name, value) for name, value in given.items()}
     if values.get("describe"):
@@ -195,11 +189,7 @@ def _standard(name: str, value: Any) -> Any:
 
 
 def as_typed(given: Mapping[str, Any], without: Collection[str] = ()) -> list[str]:
-    """Return options as the words of a command line.
-
-    >>> as_typed({"split": [80, 0, 20], "header": False, "na": ["-", ""], "robust": True}, without=["robust"])
-    ['--split', '80/0/20', '--no-header', '--na', '-', '--na=']
-    """
+    """Return options as the words of a command line."""
     pairs = [(name, value) for name in given for value in (given[name] if name in REPEATABLE else [given[name]])]
     return [word for name, value in pairs if name not in without for word in _words(name, value)]
 

@@ -3,15 +3,11 @@
 Steps that need an option are imported when it is given, since start-up is most of a small file's time.
 """
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Optional
 
 from .errors import MAX_TERMS, Notes
-from .exact.fit import Fit, solve
-from .exact.line import is_a_line, with_line_by_loops
-from .exact.sums import Sample
+from .exact import Fit, Sample, is_a_line, solve, with_line_by_loops
 from .options import Options
 from .prepare.choose import Plan, choose_columns
 from .prepare.clean import CLUSTER, count_gaps, drop_unusable, has_gaps, keep_where, select_columns
@@ -51,25 +47,25 @@ class Run(NamedTuple):
     sample: Sample
     fit: Fit
     residuals: Residuals
-    covariance: Covariance | None
+    covariance: Optional[Covariance]
     summary: Summary
     findings: Findings
     recipe: Recipe
-    filled: Filled | None
-    holdout: Holdout | None
+    filled: Optional[Filled]
+    holdout: Optional[Holdout]
     notes: Notes
-    anova: Anova | None = None
-    comparison: Comparison | None = None
-    diagnostics: Diagnostics | None = None
-    answers: Answers | None = None
-    means: Mapping[str, Means] = {}
+    anova: Optional[Anova] = None
+    comparison: Optional["Comparison"] = None
+    diagnostics: Optional["Diagnostics"] = None
+    answers: Optional["Answers"] = None
+    means: Mapping[str, "Means"] = {}
 
     @property
-    def predictions(self) -> list[Answer]:
+    def predictions(self) -> list["Answer"]:
         return self.answers.forwards if self.answers else []
 
 
-def look(source: Source, options: Options, digest: Any = None) -> Description:
+def look(source: Source, options: Options, digest: Any = None) -> "Description":
     """Read the rows that a run would, and fit nothing."""
     from .stats.describe import describe
 
@@ -127,7 +123,7 @@ def _on_request(done: Run, wanted: Table, options: Options) -> Run:
     if options.compare:
         from .stats.comparison import Contender, compare, rival
 
-        def covariance_of(residuals: Residuals, table: Table) -> Covariance | None:
+        def covariance_of(residuals: Residuals, table: Table) -> Optional[Covariance]:
             return _covariance(residuals, table, plan, options.robust, Notes())
 
         main = Contender(options.choices.formula or plan.formula.text, plan.formula, done.usable)
@@ -151,7 +147,7 @@ def _on_request(done: Run, wanted: Table, options: Options) -> Run:
     return done
 
 
-def _covariance(residuals: Residuals, table: Table, plan: Plan, robust: bool, notes: Notes) -> Covariance | None:
+def _covariance(residuals: Residuals, table: Table, plan: Plan, robust: bool, notes: Notes) -> Optional[Covariance]:
     if has_gaps(table, plan.formula):  # filled values were never observed, so errors from them would be false
         return None
     if plan.cluster:
@@ -159,7 +155,7 @@ def _covariance(residuals: Residuals, table: Table, plan: Plan, robust: bool, no
     return covariances.robust(residuals, notes) if robust else covariances.classical(residuals.fit)
 
 
-def _unused_columns(options: Options) -> int | None:
+def _unused_columns(options: Options) -> Optional[int]:
     """Return the most columns that the model could do without, or None if it names its own."""
     choices = options.choices
     if choices.features or choices.formula or options.where:
@@ -167,7 +163,7 @@ def _unused_columns(options: Options) -> int | None:
     return MAX_TERMS // 20 + sum(names.count(",") + 1 for names in choices.ignore)  # the margin is for ids
 
 
-def model_of(done: Run) -> Model:
+def model_of(done: Run) -> "Model":
     """Return all that is needed to predict new rows."""
     from .model.model import make_model
 

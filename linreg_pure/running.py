@@ -1,7 +1,5 @@
 """Housekeeping for long jobs: telling a listener how far they are, and borrowing a setting of Python's."""
 
-from __future__ import annotations
-
 import gc
 from _thread import allocate_lock
 from collections.abc import Callable

@@ -1,19 +1,13 @@
 """LinearRegression: the normal equation behind scikit-learn's interface, without scikit-learn."""
 
-from __future__ import annotations
-
 import sys
 from fractions import Fraction
 from types import SimpleNamespace
 from typing import Any
 
 from ..errors import RegressionError, check_size, count, listing, quote
-from ..exact.design import INTERCEPT, Design, block_of, block_of_ones
-from ..exact.fit import solve
+from ..exact import INTERCEPT, Design, Sample, Scaled, Y, block_of, block_of_ones, solve, to_float
 from ..exact.given import named_columns, rows_of, same_length, vector
-from ..exact.rounding import to_float
-from ..exact.scaled import Scaled
-from ..exact.sums import Sample, Y
 from ..running import collector_paused
 from .functions import defined_r_squared
 
@@ -32,7 +26,7 @@ class LinearRegression:
         self.fit_intercept = fit_intercept
 
     @collector_paused
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> LinearRegression:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> "LinearRegression":
         """Fit y to the rows of X. A row with a weight of zero is left out."""
         columns = _columns(X)
         sample = _sample(columns, y, sample_weight)
@@ -95,7 +89,7 @@ class LinearRegression:
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {"fit_intercept": self.fit_intercept}
 
-    def set_params(self, **params: Any) -> LinearRegression:
+    def set_params(self, **params: Any) -> "LinearRegression":
         if unknown := params.keys() - self.get_params().keys():
             raise RegressionError(f"There is no parameter {quote(min(unknown))}. The only one is fit_intercept.")
         vars(self).update(params)

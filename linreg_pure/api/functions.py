@@ -1,16 +1,12 @@
 """The textbook's formulas for numbers from Python: checked, computed exactly, and rounded once."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from typing import Any, SupportsFloat
 
 from ..errors import RegressionError, count
+from ..exact import Scaled, exact_line, to_float
 from ..exact.given import as_column, as_list, exact_number, rows_of, same_length, vector
-from ..exact.line import exact_line
-from ..exact.rounding import to_float
-from ..exact.scaled import Scaled
 from ..textbook import gauss_jordan, metrics, simple
 
 Numbers = Iterable[SupportsFloat]

@@ -1,10 +1,8 @@
 """What the data came from, and where a file may be written: never over the input, nor over a model but by --save."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from ..errors import UsageError, listing, quote
 from ..files import Path, cannot_write, check_writable
@@ -17,7 +15,7 @@ FROM_PYTHON = "data from Python"
 
 class Input(NamedTuple):
     name: str
-    stat: os.stat_result | None
+    stat: Optional[os.stat_result]
     path: str = ""
 
     def is_at(self, path: Path) -> bool:

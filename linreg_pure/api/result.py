@@ -1,11 +1,9 @@
 """analyze(), describe() and load(), and what they return: the ways to print, write and use what was found."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, Optional, cast
 
 from .. import __version__, pipeline
 from ..errors import shell_word
@@ -25,7 +23,7 @@ if TYPE_CHECKING:
     from ..model.predict import Prediction
 
 
-def analyze(source: Source, **options: Any) -> Result:
+def analyze(source: Source, **options: Any) -> "Result":
     """Fit a CSV file, a data frame, or rows or columns from Python. The keywords are the command line's options.
 
     >>> result = analyze({"x": [1, 2, 3], "y": [3, 5, 7]}, target="y")
@@ -35,7 +33,7 @@ def analyze(source: Source, **options: Any) -> Result:
     return cast(Result, carry_out(source, checked_options(options), new_digest(source)))
 
 
-def describe(source: Source, **options: Any) -> Document:
+def describe(source: Source, **options: Any) -> "Document":
     """Show the data as it is read, and fit nothing.
 
     >>> describe({"x": [1, 2, 6]}).to_dict()["summary"]["x"]["median"]
@@ -44,7 +42,7 @@ def describe(source: Source, **options: Any) -> Document:
     return carry_out(source, checked_options({**options, "describe": True}), new_digest(source))
 
 
-def load(path: Path) -> Predictor:
+def load(path: Path) -> "Predictor":
     """Read a model that --save or save() wrote."""
     from ..model import saved
 
@@ -52,7 +50,7 @@ def load(path: Path) -> Predictor:
 
 
 @collector_paused
-def carry_out(source: Source, options: Options, digest: Any) -> Document:
+def carry_out(source: Source, options: Options, digest: Any) -> "Document":
     """Check where the files are to go, do the work, and write them."""
     data = input_of(source)
     check_destinations(options, data)
@@ -143,23 +141,23 @@ class Document:
 class Predictor:
     """Rows may be a path, an open file, a data frame, a dict of lists, or a list of rows that have names."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: "Model") -> None:
         self.model = model
 
     @property
     def target(self) -> str:
         return self.model.encoding.formula.target.name
 
-    def predict(self, rows: Any) -> list[float | None]:
+    def predict(self, rows: Any) -> list[Optional[float]]:
         """Return a number for each row, on the model's own scale, or None where the model has no answer."""
         return [prediction.value for prediction in self._predict(rows, intervals=False)]
 
-    def predictions(self, rows: Any) -> list[Prediction]:
+    def predictions(self, rows: Any) -> list["Prediction"]:
         """Return each row's prediction with its intervals and its note."""
         return self._predict(rows, intervals=True)
 
     @collector_paused
-    def _predict(self, rows: Any, intervals: bool) -> list[Prediction]:
+    def _predict(self, rows: Any, intervals: bool) -> list["Prediction"]:
         from ..exact.given import as_list
         from ..model.new_rows import read_new_rows
         from ..model.predict import predict
@@ -191,7 +189,7 @@ class Result(Document, Predictor):
     """What analyze() returns."""
 
     @cached_property
-    def model(self) -> Model:  # type: ignore[override]
+    def model(self) -> "Model":  # type: ignore[override]
         return pipeline.model_of(self._run)
 
     @collector_paused

@@ -1,7 +1,5 @@
 """The words after the command, to options. Their values are checked later, as those of analyze() are."""
 
-from __future__ import annotations
-
 import argparse
 import re
 from collections.abc import Sequence

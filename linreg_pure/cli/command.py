@@ -1,7 +1,5 @@
 """The command: arguments in, a report or a message out."""
 
-from __future__ import annotations
-
 import atexit
 import errno
 import gc
@@ -76,7 +74,7 @@ class _Progress:
         self.due = time.monotonic() + QUIET_SECONDS
         self.shown = ""
 
-    def __enter__(self) -> _Progress:
+    def __enter__(self) -> "_Progress":
         running.listeners[:] = [self] if _is_terminal(sys.stderr) else []
         return self
 

@@ -1,14 +1,12 @@
 """The command with --model: it fits nothing, and predicts new rows or single values."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, Optional
 
 from ..api.paths import check_destination, ending_of, input_of
 from ..errors import UsageError, count, printable
-from ..exact.rounding import figure
+from ..exact import figure
 from ..files import write_whole
 from ..model.requests import answer_all
 from ..model.saved import load
@@ -23,7 +21,7 @@ ENDINGS = (".csv", ".tsv", ".txt", ".json")
 
 
 def use_model(
-    file: str | None, path: str, given: dict[str, Any], as_json: bool, for_terminal: bool, say: Callable[[str], None]
+    file: Optional[str], path: str, given: dict[str, Any], as_json: bool, for_terminal: bool, say: Callable[[str], None]
 ) -> Iterator[str]:
     """Yield what is to be printed, and then say how it went. Nothing is yielded until every row has its answer."""
     if (file is None) != ("predict" in given or "inverse" in given) or (file is None and "output" in given):

@@ -4,8 +4,6 @@ It is computed in Decimal, and for the small tail directly, never as 1 minus the
 p-value of 5e-29 keeps all its digits. Its a and b are whole or half, and are passed doubled.
 """
 
-from __future__ import annotations
-
 from decimal import Decimal, localcontext
 from fractions import Fraction
 from functools import lru_cache
@@ -18,11 +16,7 @@ STIRLING = [(1, 12), (-1, 360), (1, 1260), (-1, 1680), (1, 1188), (-691, 360360)
 
 
 def incomplete_beta(x: Fraction, twice_a: int, twice_b: int) -> float:
-    """Return I_x(a, b), for x between 0 and 1.
-
-    >>> incomplete_beta(Fraction(1, 4), 2, 2)  # with a = b = 1 it is x
-    0.25
-    """
+    """Return I_x(a, b), for x between 0 and 1."""
     top, bottom = x.as_integer_ratio()
     with localcontext(context(28 + 2 * len(str(twice_a + twice_b)))):
         return float(_continued_fraction(Decimal(top) / bottom, Decimal(bottom - top) / bottom, twice_a, twice_b))

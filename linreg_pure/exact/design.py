@@ -5,12 +5,10 @@ most one is not zero in any row. So the block stores only which one that is, and
 it becomes a lookup. The arithmetic is that of the full matrix, without the zeros.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from operator import add, getitem, mul
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..running import progress
 from ..textbook import normal_equation
@@ -38,7 +36,7 @@ class Block(NamedTuple):
     origin: Origin
     values: Sequence[int]
     unit: Fraction
-    codes: Sequence[int] | None = None  # None for a single column
+    codes: Optional[Sequence[int]] = None  # None for a single column
 
     @property
     def numbers(self) -> Scaled:
@@ -83,7 +81,7 @@ class Design(NamedTuple):
             for j, name in enumerate(block.names)
         }
 
-    def take(self, rows: Sequence[int]) -> Design:
+    def take(self, rows: Sequence[int]) -> "Design":
         take = picker(rows)
         return Design([b._replace(values=take(b.values), codes=b.codes and take(b.codes)) for b in self.blocks])
 
@@ -93,7 +91,7 @@ class Design(NamedTuple):
             progress(task, start, len(rows))
             yield self.take(rows[start : start + CHUNK]).blocks
 
-    def predict(self, weights: Mapping[str, Fraction], rows: Sequence[int] | None = None) -> Scaled:
+    def predict(self, weights: Mapping[str, Fraction], rows: Optional[Sequence[int]] = None) -> Scaled:
         """Return X w, exactly. Every prediction and every fitted value comes from here."""
         units = self.units
         whole = from_ratios(weight * units[name] for name, weight in weights.items())

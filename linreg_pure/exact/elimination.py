@@ -8,11 +8,9 @@ they share are lost. The loss is watched, and if it passes what was allowed for,
 again with more. What is left is always well beyond the 53 bits of a float.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..running import progress
 from ..textbook import gauss_jordan
@@ -77,7 +75,7 @@ def _attempt(A: Ints, floors: Sequence[Fraction], with_b: bool, bits: int, allow
 
     lost = 1
 
-    def diagonal(rows: gauss_jordan.Rows, k: int) -> int | None:
+    def diagonal(rows: gauss_jordan.Rows, k: int) -> Optional[int]:
         """Return k, since X^T X needs no row swaps, or None if too little is left of column k's sum of squares."""
         progress("solving", k, p)
         left, (top, bottom) = rows[k][k], floors[k].as_integer_ratio()
@@ -133,7 +131,7 @@ class _PackedRow:
         dropped = start * layout.lane
         return ((self.packed + layout.nudges) >> layout.bits & layout.masks >> dropped) - (layout.signs >> dropped)
 
-    def __truediv__(self, pivot: int) -> _PackedRow:
+    def __truediv__(self, pivot: int) -> "_PackedRow":
         # No step reads the diagonal again, or anything left of it, and the far end of I is still zeros.
         # None of those is worked on, and every so often the other rows shed them too.
         layout, start = self.layout, self.place + 1
@@ -147,7 +145,7 @@ class _PackedRow:
     def __rmul__(self, factor: int) -> int:
         return factor * self.multiplier << self.zeros
 
-    def __isub__(self, product: int) -> _PackedRow:
+    def __isub__(self, product: int) -> "_PackedRow":
         self.packed -= product
         if self.layout.unfinished:
             self.packed &= self.layout.unfinished

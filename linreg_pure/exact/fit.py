@@ -1,11 +1,9 @@
 """Least squares from the sums alone: the weights, the inverse, and the terms that had to be left out."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..textbook import gauss_jordan, metrics, normal_equation
 from .design import INTERCEPT
@@ -61,7 +59,7 @@ class Fit(NamedTuple):
         sse: Fraction = whole * (unit * y_unit) ** 2 * matrix.unit
         return sse if sse > self.zero**2 * sums.total_weight else ZERO
 
-    def r_squared(self, sse: Fraction, sst: Fraction) -> Fraction | None:
+    def r_squared(self, sse: Fraction, sst: Fraction) -> Optional[Fraction]:
         """Return R^2, or None if there is no variation to explain."""
         return self.unless_rounding(metrics.r_squared(sse, sst), Fraction(1)) if sst else None
 
@@ -157,7 +155,7 @@ def _in_units(
     return {name: w * unit / size if abs(w) > rounding else ZERO for name, w, size in zip(names, scaled, sizes)}
 
 
-def _solve_dummies_first(sums: Sums, intercept: bool, names: list[str], with_inverse: bool) -> Fit | None:
+def _solve_dummies_first(sums: Sums, intercept: bool, names: list[str], with_inverse: bool) -> Optional[Fit]:
     """Return the fit of an X that is mostly one category, or None if this quick way does not apply.
 
     Its dummies are 0 against each other, so pivoting on them first costs little. But which terms are

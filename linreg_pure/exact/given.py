@@ -1,7 +1,5 @@
 """Numbers from Python: check them at the boundary, and make them exact."""
 
-from __future__ import annotations
-
 import math
 import numbers
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,7 +7,7 @@ from decimal import Decimal
 from fractions import Fraction
 from itertools import compress, repeat
 from operator import mul, ne, truediv
-from typing import Any
+from typing import Any, Optional
 
 from ..errors import RegressionError, count, quote
 from .scaled import ONE, Scaled, ends, from_binary, from_ratios, joined
@@ -59,11 +57,7 @@ def as_column(values: Any, name: str) -> Sequence[Any]:
 
 
 def exact_number(value: Any, name: str) -> Fraction:
-    """Return a real number exactly. A float counts as the decimal that it prints as.
-
-    >>> exact_number(0.1, "x")
-    Fraction(1, 10)
-    """
+    """Return a real number exactly. A float counts as the decimal that it prints as."""
     if is_duration(type(value)):
         raise RegressionError(f"{name} is a duration. Divide it by its unit, or use analyze(), which counts seconds.")
     if hasattr(value, "tolist"):
@@ -103,7 +97,7 @@ def are_moderate(values: Sequence[float]) -> bool:
         return False
 
 
-def _short_decimals(values: list[float]) -> Scaled | None:
+def _short_decimals(values: list[float]) -> Optional[Scaled]:
     """Return floats as the decimals that they print as, if 15 digits hold the whole column."""
     scale, unexplained = 1, values
     while True:

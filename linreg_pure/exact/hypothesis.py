@@ -1,10 +1,9 @@
 """What a fit can tell about other models without fitting them: with fewer terms, or with more."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Optional
 
 from ..textbook.gauss_jordan import Row, eliminate
 from ..textbook.matrix import dot, times
@@ -16,7 +15,7 @@ from .sums import Y
 from .symmetric import Ints, Sandwich, Symmetric
 
 
-def distance_from_zero(fit: Fit, V: Symmetric, names: list[str]) -> tuple[Fraction, int] | None:
+def distance_from_zero(fit: Fit, V: Symmetric, names: list[str]) -> Optional[tuple[Fraction, int]]:
     """Return w^T V^-1 w over these terms, and its degrees of freedom. There is none if V has no inverse.
 
     With V = (X^T X)^-1, this is how much the SSE would rise without the terms. But then an aliased
@@ -35,7 +34,7 @@ def distance_from_zero(fit: Fit, V: Symmetric, names: list[str]) -> tuple[Fracti
     return _distance(fit, V.cut(tested), [*stand_ins, fit.weights], V.bits)
 
 
-def _distance(fit: Fit, V: Symmetric, vectors: list[Weights], bits: int) -> tuple[Fraction, int] | None:
+def _distance(fit: Fit, V: Symmetric, vectors: list[Weights], bits: int) -> Optional[tuple[Fraction, int]]:
     """Return v^T V^-1 v for the last vector, once the others have been taken from it as far as they can."""
     scaled = [from_ratios(vector.get(name, 0) / unit for name, unit in zip(V.names, V.units)) for vector in vectors]
     products, scale, rank = _products_under_inverse(V.ints, [v.ints for v in scaled], bits, Fraction(2**24, 2**bits))

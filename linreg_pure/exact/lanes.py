@@ -5,8 +5,6 @@ lanes of six digits, 7 * 2000003 = 14000021 gives both 7 * 2 and 7 * 3. Every la
 enough that no result spills into the next. Widths here count bytes, and the first lane is highest.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 

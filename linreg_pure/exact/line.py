@@ -1,7 +1,5 @@
 """The one-predictor loops, run on whole numbers."""
 
-from __future__ import annotations
-
 from ..textbook import simple
 from .fit import Fit
 from .scaled import Scaled

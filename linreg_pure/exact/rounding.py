@@ -1,16 +1,14 @@
 """Exact numbers to floats and to text. This is the only rounding that shows in an answer."""
 
-from __future__ import annotations
-
 import math
 from decimal import Decimal
 from fractions import Fraction
+from typing import Optional
 
 from ..errors import RegressionError
 from ..textbook.arithmetic import Number, context, square_root
 
 LONGEST_WHOLE = 19  # digits that are written out; a larger number gets an exponent
-ANY_LENGTH = context(1)  # reading takes every digit, whatever the precision
 
 
 def nearest_float(value: Number) -> float:
@@ -29,7 +27,7 @@ def to_float(value: Number) -> float:
     return rounded
 
 
-def optional_float(value: Number | None) -> float | None:
+def optional_float(value: Optional[Number]) -> Optional[float]:
     return None if value is None else to_float(value)
 
 
@@ -49,36 +47,19 @@ def to_digits(value: Number, digits: int) -> Decimal:
     return rules.normalize(rules.divide(*value.as_integer_ratio()))
 
 
-def read_decimal(text: str) -> Decimal:
-    """Return a number with all the digits that it was written with, or NaN if it is none."""
-    return Decimal(text, ANY_LENGTH)
-
-
 def magnitude(value: Number) -> int:
-    """Return the power of ten of a number's first digit.
-
-    >>> magnitude(250), magnitude(Fraction(1, 40))
-    (2, -2)
-    """
+    """Return the power of ten of a number's first digit: 2 for 250."""
     return to_digits(value, 20).adjusted()
 
 
 def written(value: Number, digits: int = 400) -> str:
-    """Return a number to so many significant digits, or in full.
-
-    >>> written(Fraction(2, 3), 4), written(Fraction(-5, 2)), written(10**30)
-    ('0.6667', '-2.5', '1e+30')
-    """
+    """Return a number to so many significant digits, or in full."""
     number = to_digits(value, digits)
     return f"{number:f}" if -5 <= number.adjusted() < LONGEST_WHOLE else f"{number:e}"
 
 
-def figure(value: Number | None, digits: int = 6) -> str:
-    """Return a figure for a report, without an exponent where that is easier to read.
-
-    >>> figure(25792.2002), figure(12345678.9), figure(0.000012345678), figure(None)
-    ('25792.2', '12345679', '1.23457e-05', 'n/a')
-    """
+def figure(value: Optional[Number], digits: int = 6) -> str:
+    """Return a figure for a report, without an exponent where that is easier to read."""
     if value is None:
         return "n/a"
     if digits > 15:  # more than a float is sure to hold

@@ -1,7 +1,5 @@
 """Exact columns: 1.5, 2.25, 3 is held as the whole numbers 150, 225, 300 and the unit 1/100."""
 
-from __future__ import annotations
-
 import math
 import struct
 from array import array
@@ -10,7 +8,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import chain, repeat
 from operator import add, itemgetter, mul, sub
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Union
 
 from ..textbook.arithmetic import Number
 from ..textbook.matrix import dot
@@ -29,7 +27,7 @@ class Scaled(NamedTuple):
     def at(self, row: int) -> Fraction:
         return self.ints[row] * self.unit
 
-    def take(self, rows: Sequence[int]) -> Scaled:
+    def take(self, rows: Sequence[int]) -> "Scaled":
         return Scaled(picked(self.ints, rows), self.unit)
 
     def total(self) -> Fraction:
@@ -39,7 +37,7 @@ class Scaled(NamedTuple):
         low, high = ends(self.ints)
         return low * self.unit, high * self.unit
 
-    def floats(self, zero: Fraction | int = 0) -> list[float]:
+    def floats(self, zero: Union[Fraction, int] = 0) -> list[float]:
         """Return the nearest floats. A value beyond their range is an infinity, and one within `zero` of 0 is 0."""
         (top, bottom), least = self.unit.as_integer_ratio(), zero and zero // self.unit
         try:
@@ -57,21 +55,21 @@ class Scaled(NamedTuple):
         factor = int(self.unit / unit)
         return self.ints if factor == 1 else [value * factor for value in self.ints]
 
-    def plus(self, other: Scaled) -> Scaled:
+    def plus(self, other: "Scaled") -> "Scaled":
         unit = common_unit(self.unit, other.unit)
         return Scaled(list(map(add, self.in_unit(unit), other.in_unit(unit))), unit)
 
-    def minus(self, other: Scaled) -> Scaled:
+    def minus(self, other: "Scaled") -> "Scaled":
         unit = common_unit(self.unit, other.unit)
         return Scaled(list(map(sub, self.in_unit(unit), other.in_unit(unit))), unit)
 
-    def times(self, other: Scaled) -> Scaled:
+    def times(self, other: "Scaled") -> "Scaled":
         return Scaled(joined([list(map(mul, self.ints, other.ints))]), self.unit * other.unit)
 
-    def power(self, exponent: int) -> Scaled:
+    def power(self, exponent: int) -> "Scaled":
         return Scaled(joined([[value**exponent for value in self.ints]]), self.unit**exponent)
 
-    def squared_distance(self, other: Scaled) -> Fraction:
+    def squared_distance(self, other: "Scaled") -> Fraction:
         """Return the SSE between these numbers and the others."""
         unit = common_unit(self.unit, other.unit)
         return Fraction(squared_error(self.in_unit(unit), other.in_unit(unit))) * unit**2
@@ -103,11 +101,7 @@ def constant(value: Number, n: int) -> Scaled:
 
 
 def from_binary(values: Sequence[float]) -> Scaled:
-    """Hold finite floats at their exact binary values.
-
-    >>> from_binary([0.1, 3.0]).floats()
-    [0.1, 3.0]
-    """
+    """Hold finite floats at their exact binary values."""
     smallest = min(filter(None, map(abs, values)), default=1.0)
     shift = 53 - math.frexp(smallest)[1]  # a float has 53 bits, so this makes every value whole
     try:
@@ -131,7 +125,7 @@ def ends(ints: Sequence[int]) -> tuple[int, int]:
 
 def joined(pieces: Iterable[Sequence[int]], with_ends: bool = False) -> Sequence[int]:
     """Chain lists of whole numbers, compactly if they all fit in 64 bits. Their ends are quicker to find now."""
-    whole: _Compact | list[int] = _Compact("q")
+    whole: Union[_Compact, list[int]] = _Compact("q")
     extremes: list[int] = []
     for piece in pieces:
         extremes += ends(piece) if with_ends and piece else ()

@@ -6,14 +6,12 @@ the packed column then gives X^T times each of them:
     X^T (1000000 a + b) = 1000000 (X^T a) + (X^T b)
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from itertools import accumulate, chain, repeat
 from operator import add, mul
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..textbook import metrics, normal_equation
 from .design import INTERCEPT, NO_COLUMN, Block, Design, Origin, block_of
@@ -60,14 +58,14 @@ class Sums(NamedTuple):
         """Return the RMSE of a squared error over these rows. With row weights, their total stands for n."""
         return Fraction(metrics.rmse(sse, self.total_weight))
 
-    def plus(self, other: Sums) -> Sums:
+    def plus(self, other: "Sums") -> "Sums":
         """Return the sums over the rows of both."""
         if not (self.n and other.n):
             return self if self.n else other
         logs = self.log_row_weights + other.log_row_weights
         return Sums(self.matrix.plus(other.matrix), self.origins, self.n + other.n, logs)
 
-    def cut(self, names: Iterable[str]) -> Sums:
+    def cut(self, names: Iterable[str]) -> "Sums":
         """Return the sums of a model with only these terms, in this order. The ones stay in front."""
         origins = {name: self.origins[name] for name in (INTERCEPT, *names)}
         return self._replace(matrix=self.matrix.cut([*origins, Y]), origins=origins)
@@ -78,19 +76,19 @@ class Sample(NamedTuple):
 
     X: Design
     y: Scaled
-    row_weights: Scaled | None = None
+    row_weights: Optional[Scaled] = None
 
-    def take(self, rows: Sequence[int]) -> Sample:
+    def take(self, rows: Sequence[int]) -> "Sample":
         return Sample(self.X.take(rows), self.y.take(rows), self.row_weights and self.row_weights.take(rows))
 
-    def sums(self, rows: Sequence[int] | None = None) -> Sums:
+    def sums(self, rows: Optional[Sequence[int]] = None) -> Sums:
         """Return the sums over these rows, or over all of them."""
         rows = range(self.X.n) if rows is None else rows
         origins = {name: block.origin for block in reversed(self.X.blocks) for name in block.names}
         logs = math.fsum(map(math.log, self.row_weights.take(rows).floats())) if self.row_weights else 0.0
         return Sums(self.products(rows), {name: origins[name] for name in self.X.names}, len(rows), logs)
 
-    def products(self, rows: Sequence[int] | None = None) -> Symmetric:
+    def products(self, rows: Optional[Sequence[int]] = None) -> Symmetric:
         """Return the matrix alone: [X | y]^T [X | y]."""
         both = Design([*self.X.blocks, block_of(Y, self.y)])
         ints = _products(both, self.row_weights, range(both.n) if rows is None else rows)
@@ -98,7 +96,7 @@ class Sample(NamedTuple):
         return Symmetric(both.names, ints, units, self.row_weights.unit if self.row_weights else ONE)
 
 
-def _products(design: Design, row_weights: Scaled | None, rows: Sequence[int]) -> list[list[int]]:
+def _products(design: Design, row_weights: Optional[Scaled], rows: Sequence[int]) -> list[list[int]]:
     """Return the sum of row_weight * a * b for each pair of columns, as whole numbers."""
     # The large categories go first. Each block meets those before it, so they never have to be packed.
     starts = [0, *accumulate(len(block.names) for block in design.blocks)]
@@ -130,7 +128,7 @@ def _products(design: Design, row_weights: Scaled | None, rows: Sequence[int]) -
     return ints
 
 
-def _group_products(blocks: list[Block], group: slice, width: int, chunk_weights: Sequence[int] | None) -> list[int]:
+def _group_products(blocks: list[Block], group: slice, width: int, chunk_weights: Optional[Sequence[int]]) -> list[int]:
     """Return each column's product with a packed group, up to the group's end.
 
     X^T X is symmetric, so a block in the group meets only those that are packed by the time it is.
@@ -157,7 +155,9 @@ def _groups(blocks: list[Block], start: int, bits: list[int], room: int) -> Iter
             start = stop
 
 
-def _packed_onto(packed: Sequence[int], block: Block, width: int, chunk_weights: Sequence[int] | None) -> Sequence[int]:
+def _packed_onto(
+    packed: Sequence[int], block: Block, width: int, chunk_weights: Optional[Sequence[int]]
+) -> Sequence[int]:
     """Return the packed column with more lanes, for this block times the row weights."""
     values, shift = block.values, 8 * width * len(block.names)
     if chunk_weights:
@@ -181,7 +181,7 @@ def _cross_products(block: Block, v: Sequence[int]) -> list[int]:
 
 
 def _tally(
-    ints: list[list[int]], a: Block, rows: range, b: Block, columns: range, chunk_weights: Sequence[int] | None
+    ints: list[list[int]], a: Block, rows: range, b: Block, columns: range, chunk_weights: Optional[Sequence[int]]
 ) -> None:
     """Return nothing, but add the products of two blocks of dummies to `ints`. Each row adds to just one."""
     for i, j, x, z, weight in zip(a.codes or (), b.codes or (), a.values, b.values, chunk_weights or repeat(1)):

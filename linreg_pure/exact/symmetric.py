@@ -1,7 +1,5 @@
 """A symmetric matrix, such as X^T X, its inverse or a covariance, held exactly."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
@@ -30,14 +28,14 @@ class Symmetric:
         i, j = self.index[a], self.index[b]
         return self.ints[i][j] * self.units[i] * self.units[j] * self.unit
 
-    def cut(self, names: list[str]) -> Symmetric:
+    def cut(self, names: list[str]) -> "Symmetric":
         """Return just these rows and columns, in this order."""
         if names == self.names:
             return self
         take = picker([self.index[name] for name in names])
         return Symmetric(names, [take(row) for row in take(self.ints)], list(take(self.units)), self.unit, self.bits)
 
-    def times(self, factor: Fraction) -> Symmetric:
+    def times(self, factor: Fraction) -> "Symmetric":
         return Symmetric(self.names, self.ints, self.units, self.unit * factor, self.bits)
 
     def applied_to(self, vector: Mapping[str, Fraction]) -> dict[str, Fraction]:
@@ -46,14 +44,14 @@ class Symmetric:
         products = zip(self.names, times(self.ints, ints), self.units)
         return {name: product * scale * unit * self.unit for name, product, scale in products}
 
-    def of_rows(self, rows: Mapping[str, Mapping[str, Fraction]]) -> Symmetric:
+    def of_rows(self, rows: Mapping[str, Mapping[str, Fraction]]) -> "Symmetric":
         """Return L A L^T, where A is this matrix and L has these rows. For one row x, that is x^T A x."""
         part = self.cut([name for name in self.names if any(x[name] for x in rows.values())])
         L = [from_ratios(x[name] * scale for name, scale in zip(part.names, part.units)) for x in rows.values()]
         halves = [times(part.ints, x.ints) for x in L]
         return Symmetric(list(rows), [times(halves, x.ints) for x in L], [x.unit for x in L], self.unit)
 
-    def plus(self, other: Symmetric) -> Symmetric:
+    def plus(self, other: "Symmetric") -> "Symmetric":
         units, unit = list(map(common_unit, self.units, other.units)), common_unit(self.unit, other.unit)
         rows = zip(self._in_units(units, unit), other._in_units(units, unit))
         return Symmetric(self.names, [list(map(add, a, b)) for a, b in rows], units, unit)

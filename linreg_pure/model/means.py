@@ -1,18 +1,14 @@
 """--means: each level's prediction with other things equal, and the differences between them, as in R's emmeans."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import cached_property
 from itertools import combinations, product
-from typing import NamedTuple
+from typing import NamedTuple, Optional, Union
 
 from ..errors import RegressionError, UsageError, listing, quote, shell_word
-from ..exact.design import INTERCEPT
-from ..exact.fit import ALIAS_SHARE, ZERO, Weights
-from ..exact.rounding import nearest_float, optional_float, root, to_float
+from ..exact import ALIAS_SHARE, INTERCEPT, ZERO, Weights, nearest_float, optional_float, root, to_float
 from ..prepare.encode import coded_levels
 from ..prepare.evaluate import evaluate
 from ..prepare.terms import Expression
@@ -25,17 +21,17 @@ MOST_LEVELS = 100
 
 
 class Mean(NamedTuple):
-    mean: float | None
-    std_error: float | None = None
-    low: float | None = None
-    high: float | None = None
+    mean: Optional[float]
+    std_error: Optional[float] = None
+    low: Optional[float] = None
+    high: Optional[float] = None
 
 
 class Pair(NamedTuple):
-    difference: float | None
-    low: float | None = None
-    high: float | None = None
-    p: float | None = None
+    difference: Optional[float]
+    low: Optional[float] = None
+    high: Optional[float] = None
+    p: Optional[float] = None
 
 
 class Means:
@@ -72,14 +68,14 @@ class Means:
                 found[b, a] = Pair(to_float(difference), to_float(difference - reach), to_float(difference + reach), p)
         return found
 
-    def _estimate(self, signs: dict[str, int]) -> Fraction | None:
+    def _estimate(self, signs: dict[str, int]) -> Optional[Fraction]:
         """Return a signed sum of means, unless it breaks an alias that held in every fitted row."""
         if any(abs(_sum(breaks, signs)) > tolerance for breaks, tolerance in self._aliases):
             return None
         value = _sum(self._heights, signs)
         return value if abs(value) > self._model.zero else ZERO
 
-    def _error(self, signs: dict[str, int]) -> Fraction | None:
+    def _error(self, signs: dict[str, int]) -> Optional[Fraction]:
         """Return its standard error. Residuals that cancel, as they do within a cluster, leave none."""
         if not (self._covariance and self._model.covariance and self._model.variance):
             return None
@@ -88,7 +84,7 @@ class Means:
         return root(variance) if variance > least else None
 
 
-def category_named(name: str, model: Model, cluster: str | None) -> str:
+def category_named(name: str, model: Model, cluster: Optional[str]) -> str:
     """Return the category that --means names. A column stands for the one that is made from it, such as month(d)."""
     formula, levels = model.encoding.formula, model.encoding.levels
     made = [factor.name for factor in formula.derived_categories if factor.columns == [name]]
@@ -102,7 +98,7 @@ def category_named(name: str, model: Model, cluster: str | None) -> str:
     raise UsageError(f"--means needs a category of the model. To make {quote(name)} one, {advice}.{others}")
 
 
-def _sum(x: Weights, weights: Mapping[str, Fraction | int]) -> Fraction:
+def _sum(x: Weights, weights: Mapping[str, Union[Fraction, int]]) -> Fraction:
     return sum((x[name] * weight for name, weight in weights.items() if x[name]), ZERO)
 
 

@@ -1,12 +1,9 @@
 """A fitted model: all that is needed to predict new rows, and nothing of the rows that it came from."""
 
-from __future__ import annotations
-
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
-from ..exact.fit import Fit, Weights, alias_tolerance
-from ..exact.scaled import Scaled
+from ..exact import Fit, Scaled, Weights, alias_tolerance
 from ..prepare.choose import Plan
 from ..prepare.clean import ROW_WEIGHT
 from ..prepare.encode import Encoding, mean_of
@@ -29,15 +26,15 @@ class Model(NamedTuple):
     ranges: dict[str, tuple[Fraction, Fraction]]
     weights: Weights
     aliases: dict[str, Alias]
-    covariance: Covariance | None
-    variance: Fraction | None  # of a new row about its mean, at a row weight of 1
-    row_weight: Expression | None  # what the fitted rows were weighted by
+    covariance: Optional[Covariance]
+    variance: Optional[Fraction]  # of a new row about its mean, at a row weight of 1
+    row_weight: Optional[Expression]  # what the fitted rows were weighted by
     level: Fraction  # of the intervals, in percent
     zero: Fraction  # a smaller prediction is rounding
     digits: int  # how many it takes to write the weights down without loss
 
 
-def make_model(rows: Encoded, fit: Fit, covariance: Covariance | None, level: Fraction, plan: Plan) -> Model:
+def make_model(rows: Encoded, fit: Fit, covariance: Optional[Covariance], level: Fraction, plan: Plan) -> Model:
     columns, encoding, formula, row_weight = rows.table.columns, rows.encoding, plan.formula, plan.row_weight
     lightest = columns[ROW_WEIGHT].numbers.span()[0] if ROW_WEIGHT in columns else Fraction(1)
     names = [*formula.predictors, *formula.target.columns, *(row_weight.columns if row_weight else ())]

@@ -1,34 +1,22 @@
 """New cells, read in the formats of the fitted ones. A cell that does not fit costs only its own row."""
 
-from __future__ import annotations
-
 import math
 from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..errors import RegressionError, listing, quote, shell_word
-from ..exact.design import Design
-from ..exact.rounding import nearest_float
+from ..exact import Design, nearest_float
 from ..prepare.encode import encode, fill_gaps
 from ..prepare.evaluate import as_category
 from ..reading import dates
 from ..reading.cells import GAPS, other_mark, tidy
 from ..reading.columns import Column, read_column, shown
-from ..reading.formats import (
-    BLANK_LEVEL,
-    DATE,
-    LABEL,
-    NUMBER,
-    USUAL_MARKS,
-    Format,
-    Survey,
-    decimal_mark,
-    reads_both_ways,
-)
+from ..reading.formats import BLANK_LEVEL, DATE, LABEL, NUMBER, Format, reads_both_ways
 from ..reading.levels import matching_level, merged_spellings
 from ..reading.sheet import Cells, Sheet, Text
 from ..reading.source import Reading
+from ..reading.survey import USUAL_MARKS, Survey, decimal_mark
 from ..reading.table import matching
 from .model import Model
 

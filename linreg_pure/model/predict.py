@@ -3,20 +3,16 @@
 A target such as log(price + 1) is also taken back to its column's own units.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import compress, repeat
 from operator import add, not_, sub
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from ..errors import quote
-from ..exact.design import Design
-from ..exact.rounding import nearest_float, root
-from ..exact.scaled import Scaled
+from ..exact import Design, Scaled, nearest_float, root
 from ..prepare.evaluate import Columns, evaluate
 from ..prepare.terms import Expression
 from ..stats.covariance import ROBUST, standard_errors
@@ -46,9 +42,9 @@ OPERATORS: dict[str, tuple[Callable[..., float], ...]] = {
 
 
 class Interval(NamedTuple):
-    value: float | None = None
-    low: float | None = None
-    high: float | None = None
+    value: Optional[float] = None
+    low: Optional[float] = None
+    high: Optional[float] = None
 
 
 def can_undo(expression: Expression) -> bool:
@@ -56,7 +52,7 @@ def can_undo(expression: Expression) -> bool:
 
 
 @lru_cache(maxsize=16)
-def _steps(expression: Expression) -> list[Undo] | None:
+def _steps(expression: Expression) -> Optional[list[Undo]]:
     """Return what undoes each operation, from the outermost in. That needs one column, which stands once."""
     steps: list[Undo] = []
     while expression.arguments:
@@ -81,13 +77,8 @@ def _root(value: float, exponent: float) -> float:
     return math.copysign(math.pow(abs(value), 1 / exponent), value)
 
 
-def undone(expression: Expression, *figures: float | None) -> Interval:
-    """Return a value and its interval as the column would have them. Order is kept, so a mean becomes a median.
-
-    >>> from linreg_pure.prepare.parser import parse_expression
-    >>> undone(parse_expression("1 / (y - 1)", ["y"], ""), 0.5, 0.25, 1.0)
-    Interval(value=3.0, low=2.0, high=5.0)
-    """
+def undone(expression: Expression, *figures: Optional[float]) -> Interval:
+    """Return a value and its interval as the column would have them. Order is kept, so a mean becomes a median."""
     steps = _steps(expression) or []
     if expression.operation == "sqrt":  # an interval that reaches below 0 stops there
         figures = (figures[0], *(end and max(end, 0.0) for end in figures[1:]))
@@ -98,7 +89,7 @@ def undone(expression: Expression, *figures: float | None) -> Interval:
     return Interval(value, *known)
 
 
-def _through(steps: list[Undo], value: float | None) -> float | None:
+def _through(steps: list[Undo], value: Optional[float]) -> Optional[float]:
     if value is None:
         return None
     try:
@@ -112,13 +103,13 @@ def _through(steps: list[Undo], value: float | None) -> float | None:
 class Prediction(NamedTuple):
     """low and high bound a new row, and mean_low and mean_high the mean of such rows."""
 
-    value: float | None = None
-    low: float | None = None
-    high: float | None = None
-    mean_low: float | None = None
-    mean_high: float | None = None
+    value: Optional[float] = None
+    low: Optional[float] = None
+    high: Optional[float] = None
+    mean_low: Optional[float] = None
+    mean_high: Optional[float] = None
     note: str = ""
-    original: Interval | None = None  # in the column's own units, if the target is a transform of it
+    original: Optional[Interval] = None  # in the column's own units, if the target is a transform of it
 
 
 def predict(model: Model, new: NewRows, intervals: bool = True) -> list[Prediction]:
@@ -149,7 +140,7 @@ def predict(model: Model, new: NewRows, intervals: bool = True) -> list[Predicti
     remarks.warn(range(X.n) if doubt else [], doubt)
 
     target = model.encoding.formula.target
-    originals: list[Interval | None] = [None] * X.n
+    originals: list[Optional[Interval]] = [None] * X.n
     if intervals and can_undo(target):
         originals = [undone(target, *row) for row in zip(*figures[:3])]
         lost = (row for row, back in enumerate(originals) if back and back.low is None and figures[1][row] is not None)

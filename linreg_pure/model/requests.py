@@ -1,15 +1,11 @@
 """Single values, as people type them: --predict for a row, and --inverse for a target."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from ..errors import RegressionError, UsageError, listing, quote, suggestion
-from ..exact.design import INTERCEPT, Design, block_of, block_of_ones
-from ..exact.rounding import to_float
-from ..exact.scaled import from_ratios
+from ..exact import INTERCEPT, Design, block_of, block_of_ones, from_ratios, to_float
 from ..prepare.evaluate import evaluate
 from ..reading.cells import read_number
 from ..reading.columns import Column, single

@@ -1,19 +1,15 @@
 """Models as JSON files. Numbers are written as text, so that no digit is lost on the way."""
 
-from __future__ import annotations
-
 import json
 import os
 import re
 from contextlib import suppress
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 from typing import Any
 
 from ..errors import MAX_POWER, RegressionError, check_size, printable
-from ..exact.design import INTERCEPT
-from ..exact.rounding import read_decimal, written
-from ..exact.symmetric import from_decimals
+from ..exact import INTERCEPT, from_decimals, written
 from ..files import Path, cannot_read, cannot_write, write_whole
 from ..prepare.encode import Encoding
 from ..prepare.terms import OPERATIONS, TALLEST, Expression, Formula, column, power
@@ -229,7 +225,7 @@ def _format(data: dict[str, Any]) -> Format:
 
 
 def _decimal(text: str) -> Decimal:
-    value = read_decimal(_of(str, text))
+    value = Decimal(_of(str, text), Context(traps=[]))  # NaN if it is no number
     _require(value.is_finite() and abs(value.adjusted()) < MOST_DIGITS)
     return value
 

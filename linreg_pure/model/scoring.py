@@ -1,20 +1,18 @@
 """NEW.csv --model MODEL.json: a prediction for each row, and how good they are if the file holds the target."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
-from ..exact.rounding import nearest_float
-from ..exact.scaled import from_binary
+from ..exact import from_binary, nearest_float
 from ..prepare.evaluate import Columns, evaluate
 from ..prepare.terms import Expression, column
-from ..reading.formats import NUMBER, Format, Survey, mark_to_write, marks_in
+from ..reading.formats import NUMBER, Format
 from ..reading.layout import Purpose
 from ..reading.records import BATCH
 from ..reading.sheet import Sheet, Text
 from ..reading.source import EVERY_LINE, Reading, Source, is_file, load_sheet, typed_table
+from ..reading.survey import Survey, mark_to_write, marks_in
 from ..reading.table import matching
 from ..reading.totals import rows_of_totals
 from ..textbook import metrics
@@ -83,5 +81,5 @@ def _errors(target: Expression, columns: Columns, predicted: Sequence[Any]) -> d
     return {"compared": len(rows), **{name: _finite(value) for name, value in figures.items()}}
 
 
-def _finite(value: Any) -> float | None:
+def _finite(value: Any) -> Optional[float]:
     return None if value is None or abs(nearest_float(value)) == float("inf") else nearest_float(value)

@@ -1,12 +1,10 @@
 """Choose the target and the predictors, and say why any other column is skipped."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from operator import lt
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..errors import LOOK, MAX_TERMS, Notes, RegressionError, UsageError, check_size, listing, quote
 from ..reading import dates
@@ -34,25 +32,25 @@ class Skip(NamedTuple):
 class Choices(NamedTuple):
     """The options that say what the model is."""
 
-    target: str | None = None
+    target: Optional[str] = None
     features: Sequence[str] = ()
     ignore: Sequence[str] = ()
     categorical: Sequence[str] = ()
     degree: int = 1
     no_intercept: bool = False
-    formula: str | None = None
-    weights: str | None = None
-    cluster: str | None = None
+    formula: Optional[str] = None
+    weights: Optional[str] = None
+    cluster: Optional[str] = None
     means: Sequence[str] = ()
     predicted_from: Sequence[str] = ()  # what --predict has values for, which cannot be the target
 
 
 class Plan(NamedTuple):
     formula: Formula
-    row_weight: Expression | None
-    cluster: str | None
+    row_weight: Optional[Expression]
+    cluster: Optional[str]
     skipped: dict[str, str]  # column: reason
-    other_targets: list[str] | None  # the other candidates, if the target is a guess
+    other_targets: Optional[list[str]]  # the other candidates, if the target is a guess
 
 
 def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "--formula") -> Plan:
@@ -132,7 +130,9 @@ def _check(formula: Formula, options: Choices, skipped: dict[str, Skip]) -> None
         raise RegressionError(f"No usable column is left to predict {quote(formula.target.name)} from.{advice} {LOOK}")
 
 
-def _guess_target(table: Table, named: Collection[str | None], given: Collection[str | None]) -> tuple[str, list[str]]:
+def _guess_target(
+    table: Table, named: Collection[Optional[str]], given: Collection[Optional[str]]
+) -> tuple[str, list[str]]:
     """Take a column called target, or y where it is no coordinate, or else the last numerical column."""
     numeric = [name for name, found in table.columns.items() if found.kind == NUMBER and name not in named]
     numeric = [name for name in numeric if name not in given] or numeric
@@ -155,7 +155,7 @@ def _usable(table: Table, candidates: list[str], asked: Collection[str], skipped
     return [name for name in candidates if name not in skipped] or ([] if days[1:] else days or times)
 
 
-def reason_to_skip(table: Table, name: str) -> Skip | None:
+def reason_to_skip(table: Table, name: str) -> Optional[Skip]:
     column = table.columns[name]
     known = column.gaps.count(0)
     if not known and not column.problem:
@@ -175,7 +175,7 @@ def reason_to_skip(table: Table, name: str) -> Skip | None:
     return _reason_to_skip_labels(column, table.n) if column.kind == LABEL else None
 
 
-def _reason_to_skip_labels(column: Column, n: int) -> Skip | None:
+def _reason_to_skip_labels(column: Column, n: int) -> Optional[Skip]:
     labels = column.known()
     times = Counter(labels)
     if len(times) <= MOST_LEVELS and 2 * list(times.values()).count(1) <= n:

@@ -1,12 +1,10 @@
 """Count the gaps, take the columns that the model uses, and drop the rows that cannot be used."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
+from typing import Optional
 
 from ..errors import Notes, RegressionError, UsageError, check_size, count, printable, quote, shell_word
-from ..exact.scaled import picked
-from ..exact.sums import Y
+from ..exact import Y, picked
 from ..reading.cells import is_text
 from ..reading.columns import Column, either, rows_marked
 from ..reading.formats import EMPTY, LABEL, NUMBER, TIME, Format
@@ -27,7 +25,7 @@ def count_gaps(table: Table) -> dict[str, int]:
     return {name: column.gaps.count(1) for name, column in table.columns.items()}
 
 
-def keep_where(table: Table, condition: str | None, notes: Notes) -> Table:
+def keep_where(table: Table, condition: Optional[str], notes: Notes) -> Table:
     """Keep the rows of which a condition is true. Where a gap leaves it unknown, it is not."""
     if condition is None:
         return table
@@ -93,7 +91,7 @@ def _with_ticks(column: Column) -> Column:
     return column.noting("Took a gap for the other level of a category that has only one label", [column.name])
 
 
-def _with_levels(column: Column, reference: str | None) -> Column:
+def _with_levels(column: Column, reference: Optional[str]) -> Column:
     """Settle the order of a category's levels, once for every fit."""
     check_size(len(set(column.values)) - 1)
     first = [] if reference is None else [named_level(reference, column)]

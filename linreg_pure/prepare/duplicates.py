@@ -1,7 +1,5 @@
 """Rows that repeat an earlier one in every column. The recipe removes them, and the estimates only proven copies."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction

@@ -1,18 +1,14 @@
 """Turn columns into X and y: fill gaps with the mean, and give each level of a category a dummy column."""
 
-from __future__ import annotations
-
 import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import repeat
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..errors import RegressionError, check_size, quote
-from ..exact.design import NO_COLUMN, Block, Design, Origin, block_of_ones
-from ..exact.scaled import ONE, Scaled, common_unit, picker
-from ..exact.sums import Sample, Y
+from ..exact import NO_COLUMN, ONE, Block, Design, Origin, Sample, Scaled, Y, block_of_ones, common_unit, picker
 from ..reading.columns import Column
 from ..reading.formats import LABEL
 from ..reading.table import Table
@@ -37,7 +33,7 @@ class Encoding(NamedTuple):
         return self.formula.intercept + sum(sizes)
 
 
-def learn_encoding(table: Table, formula: Formula, rows: Sequence[int] | None = None) -> Encoding:
+def learn_encoding(table: Table, formula: Formula, rows: Optional[Sequence[int]] = None) -> Encoding:
     """Find each category's levels, and the mean of each numerical predictor that has gaps, in these rows or in all."""
     take = picker(range(table.n) if rows is None else rows)
     numerical, levels = [], {}
@@ -124,8 +120,8 @@ def _block(
     term: Term, dummies: dict[str, list[str]], numbers: dict[Expression, Scaled], columns: Columns, ones: Block
 ) -> Block:
     """Multiply out a term. Its numbers give one product, and its categories say which column holds it."""
-    product: Scaled | None = None
-    codes: list[int] | None = None
+    product: Optional[Scaled] = None
+    codes: Optional[list[int]] = None
     names: list[list[str]] = [[]]
     for factor in term:
         if factor in numbers:
@@ -145,10 +141,6 @@ def _block(
 
 
 def _dummy_of_each_row(labels: Sequence[str], levels: list[str]) -> list[int]:
-    """Return the place of each row's 1 among the dummy columns, which is all that one-hot encoding has to say.
-
-    >>> _dummy_of_each_row(["b", "a", "c"], ["b", "c"]) == [0, NO_COLUMN, 1]
-    True
-    """
+    """Return the place of each row's 1 among the dummy columns, which is all that one-hot encoding has to say."""
     place = {level: j for j, level in enumerate(levels)}
     return list(map(place.get, labels, repeat(NO_COLUMN)))

@@ -1,15 +1,12 @@
 """The values of an expression, row by row. Sums, products and whole powers are exact."""
 
-from __future__ import annotations
-
 import math
 import operator
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from ..errors import UsageError, quote, suggestion
-from ..exact.rounding import written
-from ..exact.scaled import ONE, Scaled, constant, from_binary
+from ..exact import ONE, Scaled, constant, from_binary, written
 from ..reading import dates
 from ..reading.cells import read_number, tidy
 from ..reading.columns import FLIPPED, Column, either, rows_marked

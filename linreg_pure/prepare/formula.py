@@ -1,11 +1,10 @@
 """R's notation for a model, such as y ~ a * b + log(c + 1) + I(1/d)."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Callable, Collection, Iterable
 from itertools import chain, product
+from typing import Optional
 
 from ..errors import MAX_POWER, Notes, UsageError, check_size, quote
 from ..reading.table import matching
@@ -25,12 +24,7 @@ Others = Callable[[Expression], list[str]]  # given the target, the columns that
 
 
 def parse_formula(text: str, names: Collection[str], others: Others, notes: Notes, option: str) -> Formula:
-    """Return the formula's terms in R's order.
-
-    >>> formula = parse_formula("y ~ a * log(b) - 1", ["a", "b", "y"], lambda target: [], Notes(), "--formula")
-    >>> [":".join(factor.name for factor in term) for term in formula.terms], formula.intercept
-    (['a', 'log(b)', 'a:log(b)'], False)
-    """
+    """Return the formula's terms in R's order."""
     return _FormulaParser(text, names, option).formula(others, notes)
 
 
@@ -53,7 +47,7 @@ class _FormulaParser(Parser):
     def formula(self, others: Others, notes: Notes) -> Formula:
         self.others, self.notes = others, notes
         self.intercept, self.removing = True, False
-        self.references: dict[str, str | None] = {}
+        self.references: dict[str, Optional[str]] = {}
         self.as_numbers: set[str] = set()  # the columns and factors that are added outside C()
         self.powers: dict[Expression, list[Expression]] = {}  # a poly() is one factor, until the terms are known
         self.order: dict[Expression, int] = {}

@@ -1,7 +1,5 @@
 """Text such as log(x + 1) or age >= 30 & zone == 'north', to an Expression. It is parsed, and never run as code."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Collection, Iterator
 from typing import NoReturn, TypeVar
@@ -38,11 +36,7 @@ INSTEAD = {
 
 
 def parse_expression(text: str, names: Collection[str], option: str) -> Expression:
-    """Return the expression that an option holds. A column's whole name needs no quotes.
-
-    >>> parse_expression("1 / X ** 2", ["x"], "--weights").name
-    '1/x^2'
-    """
+    """Return the expression that an option holds. A column's whole name needs no quotes."""
     if name := matching(text, names):
         return column(name)
     parser = Parser(text, names, option)

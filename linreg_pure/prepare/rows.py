@@ -3,16 +3,14 @@
 The tutorial's recipe cleans its rows and splits them in three. They are added up once, for all the fits.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from functools import reduce
 from itertools import filterfalse
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..errors import Notes, RegressionError, check_size, count, quote, shell_word
-from ..exact.sums import Sample, Sums
+from ..exact import Sample, Sums
 from ..reading.dates import why_unread
 from ..reading.formats import BLANK_LEVEL, DATE, LABEL
 from ..reading.table import Table
@@ -83,7 +81,7 @@ class Splitting(NamedTuple):
     """The options for the split."""
 
     split: Sequence[int] = (60, 20, 20)
-    seed: int | None = None
+    seed: Optional[int] = None
     no_shuffle: bool = False
 
 

@@ -1,10 +1,8 @@
 """What a model is made of. A term is a product of factors, and a factor is an expression: often just a column."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 FUNCTIONS = ("log", "log10", "log2", "exp", "sqrt", "abs", "year", "month", "weekday", "is.na")
 COMPARISONS = ("==", "!=", "<=", ">=", "<", ">")
@@ -23,16 +21,12 @@ class Expression(NamedTuple):
     """A tree of operations. A leaf is a column, a number or a piece of text."""
 
     operation: str
-    arguments: tuple[Expression, ...] = ()
+    arguments: tuple["Expression", ...] = ()
     text: str = ""
 
     @property
     def name(self) -> str:
-        """Return it as it was typed, without spaces.
-
-        >>> Expression("log", (power(column("x"), 2),)).name
-        'log(x^2)'
-        """
+        """Return it as it was typed, without spaces: log(x^2)."""
         names = [argument.name for argument in self.arguments]
         if len(names) == 2:
             return self.operation.join(names)
@@ -42,7 +36,7 @@ class Expression(NamedTuple):
             return f"'{self.text}'" if self.operation == "text" else self.text
         return {"()": "({})", "minus": "-{}", "!": "!{}"}.get(self.operation, self.operation + "({})").format(*names)
 
-    def quoted(self) -> Expression:
+    def quoted(self) -> "Expression":
         """Return it with quotes around unusual names, so that its name can be parsed again."""
         if self.operation == "column" and not re.fullmatch(r"[^\W\d][\w.]*", self.text):
             return column(in_quotes(self.text))
@@ -51,7 +45,7 @@ class Expression(NamedTuple):
             arguments[1] = Expression("()", (arguments[1],))
         return self._replace(arguments=tuple(arguments))
 
-    def parts(self) -> Iterator[Expression]:
+    def parts(self) -> Iterator["Expression"]:
         yield self
         for argument in self.arguments:
             yield from argument.parts()
@@ -75,7 +69,7 @@ class Expression(NamedTuple):
         return abs(exponent or 1) * max([argument.highest_power for argument in self.arguments], default=1)
 
     @property
-    def whole_number(self) -> int | None:
+    def whole_number(self) -> Optional[int]:
         """Return the whole number that this spells, as 2 and (-1) do."""
         if self.operation in ("()", "minus"):
             inner = self.arguments[0].whole_number
@@ -121,7 +115,7 @@ class Formula(NamedTuple):
     target: Expression
     terms: list[Term]
     intercept: bool
-    references: dict[str, str | None]  # the factors to treat as categories, and the level to compare with
+    references: dict[str, Optional[str]]  # the factors to treat as categories, and the level to compare with
     wholes: Mapping[str, list[Term]] = {}  # each term that has a poly() in it, and the terms that it stands for
 
     @property

@@ -1,10 +1,8 @@
 """What one cell says: a number, a gap, or text."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 GAPS = {"", "na", "n/a", "nan", "null", "?", "<na>"} | {
     "#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!",
@@ -73,7 +71,7 @@ def _pattern(decimal: str) -> re.Pattern[str]:
     return re.compile(rf"([^\d.,]*)({whole})(?:{fraction})?(?:[eE]([-+]?\d+))?(\D*)", re.ASCII)
 
 
-def read_number(cell: str, decimal: str) -> Numeral | None:
+def read_number(cell: str, decimal: str) -> Optional[Numeral]:
     """Return the number that a cell holds under this decimal mark, if it holds one.
 
     >>> read_number("($1,234.50)", ".")
@@ -107,7 +105,7 @@ def read_number(cell: str, decimal: str) -> Numeral | None:
 
 
 @lru_cache(maxsize=256)
-def _around(before: str, after: str) -> tuple[str, str, str] | None:
+def _around(before: str, after: str) -> Optional[tuple[str, str, str]]:
     """Return the sign, the currency and the unit that stand around a number's digits."""
     word = r"(?:sq\.? ?)?(?:[^\s+?()'.,:;|-][^\s+?(),;|-]{0,9})?"  # 3+ and 7? are not numbers, and 6' is six feet
     match = re.fullmatch(rf" *({word}) *([-)]?) *(\S{{0,3}})", after)
@@ -139,7 +137,7 @@ def is_number(cell: str, any_unit: bool = False) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _unit_of(shape: bytes) -> str | None:
+def _unit_of(shape: bytes) -> Optional[str]:
     number = read_number(shape.decode(), ".") or read_number(shape.decode(), ",")
     return number.unit if number else None
 

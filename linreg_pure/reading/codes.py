@@ -1,15 +1,12 @@
 """Gap codes: values such as -99.99 or 9999 that repeat, far outside the rest of their column."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from fractions import Fraction
 from itertools import takewhile
 
 from ..errors import quote, shell_word
-from ..exact.rounding import nearest_float, written
-from ..exact.scaled import ends
+from ..exact import ends, nearest_float, written
 from .columns import Column, without_values
 from .formats import typed_value
 

@@ -1,17 +1,14 @@
 """A column's cells, read in a given format. Fitted rows and new rows both come through here."""
 
-from __future__ import annotations
-
 import math
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from fractions import Fraction
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Union
 
 from ..errors import Notes, shell_word
-from ..exact.rounding import figure, nearest_float
-from ..exact.scaled import ONE, Scaled, from_ratios, joined, picked
+from ..exact import ONE, Scaled, figure, from_ratios, joined, nearest_float, picked
 from . import dates
 from .cells import GAPS, is_blank, is_gap_among_numbers, tidy
 from .formats import BLANK_LEVEL, DATE, LABEL, NUMBER, Format, typed_value
@@ -61,27 +58,27 @@ class Column(NamedTuple):
             return "(gap)"
         return shown(self.numbers.at(row), self.format, digits) if self.kind in (NUMBER, DATE) else self.values[row]
 
-    def take(self, rows: Sequence[int]) -> Column:
+    def take(self, rows: Sequence[int]) -> "Column":
         return self.reduced(lambda values: picked(values, rows))
 
-    def reduced(self, keep: Callable[[Sequence[Any]], Sequence[Any]]) -> Column:
+    def reduced(self, keep: Callable[[Sequence[Any]], Sequence[Any]]) -> "Column":
         """Return the column with only the rows that a function keeps of any list."""
         values = keep(self.values)
         gaps = bytes(keep(self.gaps)) if 1 in self.gaps else bytes(len(values))
         strays, zones = self.strays and keep(self.strays), self.zones and keep(self.zones)
         return self._replace(values=values, gaps=gaps, strays=strays, zones=zones)
 
-    def noting(self, lead: str, items: Sequence[object], advice: str = "") -> Column:
+    def noting(self, lead: str, items: Sequence[object], advice: str = "") -> "Column":
         notes = Notes()
         notes.extend(self.notes)
         notes.add(lead, items, advice)
         return self._replace(notes=notes) if items else self
 
-    def asking(self, question: str) -> Column:
+    def asking(self, question: str) -> "Column":
         return self._replace(problem=f"{question}. Or leave the column out with --ignore {shell_word(self.name)}.")
 
 
-def single(name: str, format: Format, value: Fraction | float) -> Column:
+def single(name: str, format: Format, value: Union[Fraction, float]) -> Column:
     """Return a column of one number."""
     ints, unit = from_ratios([value])
     return Column(name, format, ints, bytes(1), unit)

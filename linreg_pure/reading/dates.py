@@ -1,12 +1,10 @@
 """Dates, counted in days since 1970-01-01. A week, a month or a quarter counts from its first day."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from ..errors import quote
 
@@ -67,12 +65,8 @@ def _month_number(month: str) -> int:
     return next((number for number, name in enumerate(MONTHS, 1) if name.lower().startswith(month)), 0)
 
 
-def parse(label: str) -> Written | None:
-    """Return the parts of a label that looks like a date.
-
-    >>> [parse(label).days("mdy") for label in ("02/01/1970", "19700103", "Feb-70", "1970 Q2", "1970M02")]
-    [31, 2, 31, 90, 31]
-    """
+def parse(label: str) -> Optional[Written]:
+    """Return the parts of a label that looks like a date, such as 02/01/1970, Feb-70 or 1970 Q2."""
     if not 6 <= len(label) <= 50 or not any(map(str.isdigit, label)):
         return None
     text = re.sub(r"^(\d\d?)([a-z]{3})(\d+)(:|\b)", r"\1 \2 \3 ", label.lower()).replace("  ", " ").strip()  # 03Jan2021
@@ -149,11 +143,7 @@ def possible_orders(dates: Sequence[Written]) -> list[str]:
 
 
 def first_year_of(dates: Iterable[Written], order: str) -> int:
-    """Return the start of the hundred years that keep a column's two-digit years together.
-
-    >>> first_year_of([parse("15/06/63"), parse("15/06/74")], "dmy")
-    1919
-    """
+    """Return the start of the hundred years that keep a column's two-digit years together."""
     texts = {written.year_month_day(order)[0] for written in dates}
     years = sorted(int(text) for text in texts if len(text) == 2 and text.isdigit())
     if not years:
@@ -193,11 +183,7 @@ def day_of(days: Any) -> Any:
 
 
 def shown(days: Any) -> str:
-    """Return a count of days as a date, with the time if it has one.
-
-    >>> shown(18262), shown(Fraction(3, 2))
-    ('2020-01-01', '1970-01-02 12:00')
-    """
+    """Return a count of days as a date, with the time if it has one."""
     whole, seconds = divmod(round(days * 86400), 86400)
     clock = f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}".removesuffix(":00")
     return f"{day_of(whole)} {clock}" if seconds else str(day_of(whole))

@@ -1,12 +1,10 @@
 """Where does the table start, and what are its columns called?"""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from .cells import is_blank, is_gap_among_numbers, is_number, is_text, tidy
 from .records import Row
@@ -98,7 +96,7 @@ def find_body(rows: list[Row]) -> Body:
 
 
 def find_start(
-    rows: list[Row], body: Body, separator: str, header: bool | None, wanted: Sequence[str]
+    rows: list[Row], body: Body, separator: str, header: Optional[bool], wanted: Sequence[str]
 ) -> tuple[int, bool]:
     """Return the table's first row, and whether that row is a header."""
     if starts := [i + 1 for i, row in enumerate(rows) if len(row) == 1 and row[0].strip().lower() == "@data"]:

@@ -1,38 +1,21 @@
 """Which kind is each column: numbers, labels, dates, or nothing at all? And can its numbers be trusted?"""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
 from itertools import groupby, islice
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..errors import quote, shell_word
-from ..exact.rounding import written
+from ..exact import written
 from ..running import progress
 from . import dates
 from .cells import DURATION, is_gap_among_numbers, other_mark, read_number, tidy
 from .columns import Column, read_column
-from .formats import (
-    DATE,
-    EMPTY,
-    LABEL,
-    NUMBER,
-    TIME,
-    Format,
-    Survey,
-    bare_zeros,
-    decimal_mark,
-    is_endless,
-    marks_in,
-    number_format,
-    reads_both_ways,
-    suffixes_multiply,
-    value_of,
-)
+from .formats import DATE, EMPTY, LABEL, NUMBER, TIME, Format, bare_zeros, reads_both_ways, value_of
 from .levels import merged_spellings
 from .sheet import END, Cells, Places, Sheet, Text, Values
+from .survey import Survey, decimal_mark, is_endless, marks_in, number_format, suffixes_multiply
 
 FEW_VALUES = 10
 DITTO_MARKS = {'"', "\u3003", "\u201d"}
@@ -45,7 +28,9 @@ class Fault(NamedTuple):
     may_be_slip: bool = False  # if it is the only one
 
 
-def typed_columns(sheet: Sheet, given: Format, multiply: bool | None, as_written: Collection[str]) -> Iterator[Column]:
+def typed_columns(
+    sheet: Sheet, given: Format, multiply: Optional[bool], as_written: Collection[str]
+) -> Iterator[Column]:
     """Decide each column's format and read it. The other arguments hold what the options say."""
     most_text = len(sheet.places.numbers) // 10 + 1
     texts = {name: cells for name, cells in zip(sheet.names, sheet.columns) if isinstance(cells, Text)}
@@ -77,7 +62,7 @@ def _of_values(name: str, cells: Values, given: Format, places: Places) -> Colum
 
 
 def _of_text(
-    name: str, text: Text, survey: Survey, in_file: Counter[str], given: Format, multiply: bool | None, sheet: Sheet
+    name: str, text: Text, survey: Survey, in_file: Counter[str], given: Format, multiply: Optional[bool], sheet: Sheet
 ) -> Column:
     """A column is numerical if 90% of its filled cells are numbers, or all but one of four or more."""
     decimal = given.decimal or decimal_mark(survey, in_file, sheet.separator)
@@ -199,7 +184,7 @@ def _are_codes(text: Text, survey: Survey) -> bool:
     return any(re.search(r"\0 *0\d{3,} *\0", "\0" + chunk) for chunk in text)
 
 
-def _fault_of(cell: str, format: Format) -> Fault | None:
+def _fault_of(cell: str, format: Format) -> Optional[Fault]:
     number = read_number(cell, format.decimal or ".")
     if is_endless(cell) or (number and number.unit in format.units and value_of(number) is None):
         return Fault("is too long or outside the range of a float. Correct it, or make it a gap with --na")

@@ -1,11 +1,9 @@
 """Tell the rows of data from the titles, comments and footnotes around them."""
 
-from __future__ import annotations
-
 import re
 import sys
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..errors import RegressionError, check_size, count, quote
 from .cells import is_blank, is_number, is_text, shape_of, tidy
@@ -22,12 +20,12 @@ RARE = 4  # a # marks a comment if at most one row in this many starts with one
 class Purpose(NamedTuple):
     """What the table is wanted for."""
 
-    unused: int | None = None  # if all but so many columns are to be fitted, too many can be refused at once
-    predictors: Sequence[str] | None = None  # if its rows are to be predicted, every one counts
+    unused: Optional[int] = None  # if all but so many columns are to be fitted, too many can be refused at once
+    predictors: Optional[Sequence[str]] = None  # if its rows are to be predicted, every one counts
 
 
 def read_sheet(
-    batches: Iterator[Batch], separator: str, header: bool | None, one_table: bool, purpose: Purpose
+    batches: Iterator[Batch], separator: str, header: Optional[bool], one_table: bool, purpose: Purpose
 ) -> Sheet:
     """Find the table among the rows of a file."""
     held = next((batch for batch in batches if any(map(trimmed, batch.rows))), None)

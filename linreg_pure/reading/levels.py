@@ -1,11 +1,9 @@
 """When are two labels the same level, and in what order do levels come?"""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any
+from typing import Any, Optional
 
 from ..errors import UsageError, quote, suggestion
 from .cells import plain, tidy
@@ -58,7 +56,7 @@ def _letters(label: str) -> str:
     return letters[:-1] if letters.endswith(".") and letters[-2:-1].isalpha() else letters
 
 
-def matching_level(label: str, levels: Sequence[str], decimal: str) -> str | None:
+def matching_level(label: str, levels: Sequence[str], decimal: str) -> Optional[str]:
     """Return the level that is this label exactly, or else the only one with its letters or its value."""
     if label in levels:
         return label

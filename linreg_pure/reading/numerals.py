@@ -4,16 +4,15 @@ A thousand cells come in a handful of shapes, such as 11.1 or $1,111. Each shape
 learn its sign and its decimal places. A cell is then just its digits, times its shape's factor.
 """
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate, compress, count, islice
 from operator import mul
+from typing import Optional
 
-from ..exact.scaled import Scaled, joined
+from ..exact import Scaled, joined
 from .cells import DIGITS_AS_ONES, other_mark, plain
 from .formats import Format, shapes_in, value_of
 from .sheet import END, Text, cells_of
@@ -42,7 +41,7 @@ def read_numerals(text: Text, format: Format) -> tuple[Scaled, Others]:
     return Scaled(joined(alike, with_ends=True), unit), others
 
 
-def _evenly_written(chunk: str, format: Format, gaps: Iterable[str]) -> Piece | None:
+def _evenly_written(chunk: str, format: Format, gaps: Iterable[str]) -> Optional[Piece]:
     """If every cell is bare digits with the same decimal places, or a known gap, the shapes need no reading."""
     mark = format.decimal or END
     places = len(chunk.partition(mark)[2].partition(END)[0]) if format.decimal else 0

@@ -1,7 +1,5 @@
 """Text to rows of cells: find the separator, then split a batch at a time, and keep the line of each row."""
 
-from __future__ import annotations
-
 import csv
 import io
 import re
@@ -9,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import accumulate, chain, islice, tee
-from typing import NamedTuple, TextIO
+from typing import NamedTuple, Optional, TextIO
 
 from ..errors import RegressionError
 from ..running import Borrowed, progress
@@ -124,7 +122,7 @@ def _unclosed(line: int) -> RegressionError:
 
 
 def split_lines(
-    blocks: Iterator[list[str]], first_line: int, separator: str | None, lone_name: str
+    blocks: Iterator[list[str]], first_line: int, separator: Optional[str], lone_name: str
 ) -> tuple[str, Iterator[Batch]]:
     """Return the separator and the rows. If the first line is just `lone_name`, there is one column."""
     start: list[str] = []
@@ -153,11 +151,7 @@ def _first_lines(lines: list[str]) -> list[str]:
 
 
 def best_dialect(head: list[str]) -> Dialect:
-    """Take the separator that gives a steady width and the most numbers.
-
-    >>> best_dialect(["x, m;y", "1,5;2", "2,5;4"]).separator
-    ';'
-    """
+    """Take the separator that gives a steady width and the most numbers."""
     text = "".join(head).replace("\t\t", "\t ")  # runs of tabs may line the columns up, as runs of spaces do
     dialects = [_dialect(separator, head) for separator in SEPARATORS if separator in text]
     found = {dialect: evidence for dialect in dialects if (evidence := _evidence(dialect, head))}
@@ -171,7 +165,7 @@ def _dialect(separator: str, head: list[str]) -> Dialect:
     return Dialect(separator, padded=any(f'{separator} "' in line or line.startswith(' "') for line in head))
 
 
-def _evidence(dialect: Dialect, head: list[str]) -> tuple[int, int, int] | None:
+def _evidence(dialect: Dialect, head: list[str]) -> Optional[tuple[int, int, int]]:
     """Return the count of numbers, the rows of a steady width, and how narrow that is. More is better."""
     rows: list[Row] = []
     with suppress(csv.Error):

@@ -1,15 +1,12 @@
 """The cells of the table, column by column, before they are given a type."""
 
-from __future__ import annotations
-
 from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple, Union
 
 from ..errors import Notes
-from ..exact.rounding import written
-from ..exact.scaled import joined
+from ..exact import joined, written
 from .cells import tidy
 from .records import BATCH, Row
 
@@ -104,11 +101,7 @@ class Sheet:
 
 
 def distinct(names: Iterable[str]) -> list[str]:
-    """Return the names with a number after each that comes again.
-
-    >>> distinct(["a", "b", "a"])
-    ['a', 'b', 'a (2)']
-    """
+    """Return the names with a number after each that comes again: a, b, a (2)."""
     times: dict[str, int] = {}
     for name in names:
         numbered = name

@@ -1,23 +1,22 @@
 """A path, a stream or Python's containers, to a Sheet of cells and then to a Table."""
 
-from __future__ import annotations
-
 import codecs
 import io
 import os
 import sys
 from collections.abc import Sequence
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO, NamedTuple, Optional
 
 from ..errors import Notes, RegressionError, UsageError, printable, quote
 from ..files import cannot_read
 from .cells import tidy
 from .codes import without_gap_codes
-from .formats import EMPTY, LABEL, NUMBER, Format, mark_to_write
+from .formats import EMPTY, LABEL, NUMBER, Format
 from .kinds import typed_columns
 from .layout import Purpose, read_sheet
 from .records import SAVE_AS_CSV, blocks_of_lines, long_cells_allowed, split_lines
 from .sheet import Sheet, Text
+from .survey import mark_to_write
 from .table import Table, find_all
 from .totals import rows_of_totals
 
@@ -29,15 +28,15 @@ Source = Any  # a path, "-", an open text file, a data frame, a dict of columns,
 class Reading(NamedTuple):
     """The options for reading."""
 
-    delimiter: str | None = None
+    delimiter: Optional[str] = None
     decimal: str = ""
     encoding: str = "utf-8-sig"
-    header: bool | None = None
+    header: Optional[bool] = None
     lines: range = EVERY_LINE
     date_order: str = ""
     na: Sequence[str] = ()
     not_na: Sequence[str] = ()
-    multiply: bool | None = None
+    multiply: Optional[bool] = None
     categorical: Sequence[str] = ()
 
 
@@ -45,7 +44,9 @@ def is_file(source: Source) -> bool:
     return isinstance(source, (str, os.PathLike)) or hasattr(source, "readline")
 
 
-def read_table(source: Source, options: Reading, notes: Notes, unused: int | None = None, digest: Any = None) -> Table:
+def read_table(
+    source: Source, options: Reading, notes: Notes, unused: Optional[int] = None, digest: Any = None
+) -> Table:
     sheet = load_sheet(source, options, Purpose(unused), digest)
     table = typed_table(sheet, options)
     if is_file(source) and options.lines == EVERY_LINE and (totals := rows_of_totals(table, sheet.first_line)):

@@ -1,13 +1,11 @@
 """The typed columns of a file, found by name."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from ..errors import RegressionError, UsageError, quote, suggestion
-from ..exact.scaled import picked, remover
+from ..exact import picked, remover
 from .cells import DURATION, tidy
 from .columns import Column, read_column
 from .formats import DATE, LABEL, NUMBER, TIME
@@ -40,17 +38,17 @@ class Table(NamedTuple):
         places = ((bisect_left(self.rows, row), row) for row in rows)
         return [place for place, row in places if place < self.n and self.rows[place] == row]
 
-    def take(self, rows: Sequence[int]) -> Table:
+    def take(self, rows: Sequence[int]) -> "Table":
         """Return the table with only these rows."""
         return self._reduced(lambda values: picked(values, rows))
 
-    def without(self, rows: Collection[int]) -> Table:
+    def without(self, rows: Collection[int]) -> "Table":
         return self._reduced(remover(rows)) if rows else self
 
-    def without_repeats(self) -> Table:
+    def without_repeats(self) -> "Table":
         return self.without(self.positions(self.repeats))
 
-    def _reduced(self, keep: Callable[[Sequence[Any]], Sequence[Any]]) -> Table:
+    def _reduced(self, keep: Callable[[Sequence[Any]], Sequence[Any]]) -> "Table":
         columns = {name: column.reduced(keep) for name, column in self.columns.items()}
         return self._replace(columns=columns, rows=keep(self.rows))
 
@@ -75,7 +73,7 @@ class Table(NamedTuple):
         return column if self.n == len(column.gaps) else column.take(self.rows)
 
 
-def matching(word: str, names: Collection[str]) -> str | None:
+def matching(word: str, names: Collection[str]) -> Optional[str]:
     """Return the name that is this word exactly, or else the only one that differs in case alone."""
     word = tidy(word)
     if word in names:
@@ -92,11 +90,7 @@ def find(word: str, names: Collection[str]) -> str:
 
 
 def find_all(lists: Iterable[str], names: Collection[str]) -> list[str]:
-    """Return the columns named in lists such as "a,b". A name may itself hold commas.
-
-    >>> find_all(["X, m,y"], ["x, m", "y"])
-    ['x, m', 'y']
-    """
+    """Return the columns named in lists such as "a,b". A name may itself hold commas."""
     longest = 1 + max(name.count(",") for name in names)
     found = []
     for text in lists:

@@ -1,13 +1,12 @@
 """Rows of totals. A label makes a row a suspect, and only the arithmetic convicts it."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import Optional
 
 from ..errors import RegressionError, quote
-from ..exact.scaled import picker
+from ..exact import picker
 from .cells import is_number, tidy
 from .columns import Column
 from .formats import EMPTY, NUMBER
@@ -18,7 +17,7 @@ TOTAL = r"\b(sub)?totals?\b"
 SUMMARY = r"(sum|overall|average|avg|mean|count|n|min(imum)?|max(imum)?|median|range|var(iance)?|sd|st\w*\W*dev\w*)\W*"
 
 
-def rows_of_totals(table: Table, first_line: int | None = None) -> list[int]:
+def rows_of_totals(table: Table, first_line: Optional[int] = None) -> list[int]:
     """Return the rows that only sum up the others. Given the table's first line, ask about a Total that does not."""
     names = [name for name, column in table.columns.items() if column.kind != EMPTY]
     numeric = [column for column in table.columns.values() if column.kind == NUMBER]
@@ -50,7 +49,9 @@ def _totals(labels: list[str], numeric: list[Column], any_last_row: bool) -> lis
     totals = {label for label in times if "otal" in label.lower() and re.search(TOTAL, label.lower())}
     named = [row for row, label in enumerate(labels) if label in totals] if totals else []
     end = n  # of the data: a block of summaries may follow, each with a label of its own
-    while end and times[last := labels[end - 1]] == 1 and (last in totals or re.fullmatch(SUMMARY, tidy(last).lower())):
+    for last in reversed(labels):
+        if times[last] > 1 or not (last in totals or re.fullmatch(SUMMARY, tidy(last).lower())):
+            break
         end -= 1
     if not named and end == n:
         is_summed = any_last_row and times[labels[-1]] == 1 and "other" not in _roles(numeric, n - 1, range(n - 1))

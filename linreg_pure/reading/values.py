@@ -1,13 +1,11 @@
 """Rows and columns from Python. Numbers, dates and categories keep their types, and only text is read as text."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from numbers import Real
 from operator import itemgetter
-from typing import Any
+from typing import Any, Optional
 
 from ..errors import RegressionError, count, quote
 from ..exact.given import are_moderate, as_list, is_duration, named_columns
@@ -36,7 +34,7 @@ def sheet_of_values(data: Any) -> Sheet:
     return sheet
 
 
-def as_mapping(row: Any) -> Mapping[Any, Any] | None:
+def as_mapping(row: Any) -> Optional[Mapping[Any, Any]]:
     """Return a dict, a named tuple or a database's row as a mapping, and anything else as None."""
     if isinstance(row, Mapping):
         return row
@@ -64,7 +62,7 @@ def _columns_of_rows(rows: Sequence[Any]) -> list[tuple[Any, Any]]:
     return [(key, [row.get(key) for row in rows]) for key in dict.fromkeys(key for row in rows for key in row)]
 
 
-def _declared_levels(column: Any) -> list[str] | None:
+def _declared_levels(column: Any) -> Optional[list[str]]:
     """Return the levels of a categorical column of pandas or polars."""
     dtype = getattr(column, "dtype", None)
     if not type(dtype).__name__.startswith(("Categorical", "Enum")):
@@ -73,7 +71,7 @@ def _declared_levels(column: Any) -> list[str] | None:
     return list(map(as_cell, as_list(levels, "The levels"))) if hasattr(levels, "to_list") else []
 
 
-def _cells(items: Sequence[Any], levels: list[str] | None) -> Cells:
+def _cells(items: Sequence[Any], levels: Optional[list[str]]) -> Cells:
     types = set(map(type, items))
     if types == {str} and levels is None:
         return text_of([item.replace("\0", "\\x00") for item in items])

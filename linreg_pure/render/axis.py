@@ -1,15 +1,12 @@
 """An axis whose round ticks fall exactly on cells. All of it is done in fractions, so any scale works."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..errors import printable
-from ..exact.rounding import magnitude, nearest_float, to_digits
-from ..exact.scaled import Scaled, constant
+from ..exact import Scaled, constant, magnitude, nearest_float, to_digits
 from ..reading import dates
 from ..report.blocks import Extent, Span
 from ..report.phrases import shortened
@@ -68,7 +65,7 @@ def _written(values: list[Fraction]) -> list[str]:
     return min(plain, scientific, key=lambda labels: max(map(len, labels)))
 
 
-def _calendar_ticks(low: Fraction, high: Fraction, name: str) -> tuple[dict[Fraction, str], str] | None:
+def _calendar_ticks(low: Fraction, high: Fraction, name: str) -> Optional[tuple[dict[Fraction, str], str]]:
     """Return up to five ticks on whole years, months, days, hours, minutes or seconds."""
     first, last = dates.day_of(low), dates.day_of(high)
     seconds = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200)
@@ -88,11 +85,7 @@ def _calendar_ticks(low: Fraction, high: Fraction, name: str) -> tuple[dict[Frac
 
 
 def axis_for(span: Span, room: int, spacing: int) -> Axis:
-    """Return the axis that best fills the room, with at least `spacing` cells from tick to tick.
-
-    >>> list(axis_for((Fraction(1), Fraction(5)), 41, 10).labels("x")[0].values())
-    ['1', '2', '3', '4', '5']
-    """
+    """Return the axis that best fills the room, with at least `spacing` cells from tick to tick."""
     low, high = span
     if low == high:
         margin = abs(low) / 10 or 1

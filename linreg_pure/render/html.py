@@ -1,7 +1,5 @@
 """Blocks as one HTML page, with no script, font or link to fetch."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from html import escape

@@ -1,7 +1,5 @@
 """Blocks as Markdown that renders on GitHub. Plots and working stay ASCII, in fenced blocks."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 
@@ -43,11 +41,7 @@ def _fence(content: str, least: int) -> str:
 
 
 def _escaped(words: str) -> str:
-    r"""Return text in which nothing is markup, a link or a formula. An underscore inside a word never is.
-
-    >>> print(_escaped("a|b <i> body_mass _c_"))
-    a\|b &lt;i&gt; body_mass \_c\_
-    """
+    """Return text in which nothing is markup, a link or a formula. An underscore inside a word never is."""
     words = printable(words.replace(GLUE, " ")).strip()
     words = re.sub(r"[\\`*\[\]|~$#@]|(?<![^\W_])_|_(?![^\W_])|^[-+=]|:(?=//|\w+:)|(?<=www)\.", r"\\\g<0>", words)
     words = re.sub(r"^(\d+)([.)]) ", r"\1\\\2 ", words)

@@ -1,7 +1,5 @@
 """CSV that a spreadsheet opens rightly: in the dialect that the user's own file has, and with no text as a formula."""
 
-from __future__ import annotations
-
 import csv
 import heapq
 import io
@@ -23,11 +21,7 @@ NOT_DATA = "no prediction: not a row of data"
 
 
 def guarded(cell: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would run as a formula.
-
-    >>> guarded("=1+1"), guarded("-2.5"), guarded("-")
-    ("'=1+1", '-2.5', '-')
-    """
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
     start = plain(cell).lstrip()
     runs = start.startswith(("=", "@", "+", "-")) and start.rstrip() not in "+-" and not is_number(cell)
     return "'" + cell if runs or (cell.startswith(("\t", "\r")) and start and not is_number(cell)) else cell
@@ -54,7 +48,7 @@ def table(columns: Mapping[str, Sequence[Any]], separator: str, decimal: str) ->
     yield from _written(chain([list(columns)], zip(*cells)), NO_SEPARATOR if separator == " " else separator, decimal)
 
 
-def scored_rows(scored: Scored, for_terminal: bool) -> Iterator[str]:
+def scored_rows(scored: "Scored", for_terminal: bool) -> Iterator[str]:
     """Yield the new file's rows, all of them and in order, with the predictions beside them."""
     sheet, decimal = scored.sheet, scored.decimal
     values, lows, highs, _, _, notes, originals = zip(*scored.predictions)

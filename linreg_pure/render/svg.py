@@ -1,13 +1,12 @@
 """Charts as SVG. Text takes the page's own colour, and the other colours suit a light or a dark page."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from html import escape
+from typing import Union
 
 from ..errors import printable
-from ..exact.scaled import Scaled
+from ..exact import Scaled
 from ..report.blocks import Chart, Extent, Series
 from ..report.phrases import shortened
 from .axis import LONGEST_LABEL, labelled_axis
@@ -29,7 +28,7 @@ class _Scale:
         margin = (end - start) * 0.03
         self.start, self.step = start + margin, (end - start - 2 * margin) / max(self.axis.length - 1, 1)
 
-    def __call__(self, value: Fraction | float) -> float:
+    def __call__(self, value: Union[Fraction, float]) -> float:
         return self.start + self.step * self.axis.place(Fraction(value))
 
     def places(self, numbers: Scaled) -> list[float]:

@@ -1,12 +1,11 @@
 """Blocks as text, in 80 columns. A chart is the textbook's plot, with round ticks and darker marks for crowds."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import zip_longest
+from typing import Optional
 
 from ..errors import printable
 from ..report.blocks import GLUE, Bars, Block, Chart, Heading, Paragraph, Series, Table, Working, unbroken
@@ -92,7 +91,7 @@ def _cut(text: str, room: int) -> int:
     return size
 
 
-def wrapped(text: str, first: str = "", rest: str | None = None) -> str:
+def wrapped(text: str, first: str = "", rest: Optional[str] = None) -> str:
     """Return text wrapped to the page, with a prefix on its first line and an indent on the others."""
     rest = " " * len(first) if rest is None else rest
     lines, line, fresh = [], first, True
@@ -111,12 +110,7 @@ def wrapped(text: str, first: str = "", rest: str | None = None) -> str:
 
 
 def table(rows: Sequence[Sequence[str]], indent: str) -> str:
-    """Align rows whose first cell is a name. A long name gets its own line, and a wide table is continued below.
-
-    >>> print(table([["", "n"], ["train", "18"]], indent=""))
-            n
-    train  18
-    """
+    """Align rows whose first cell is a name. A long name gets its own line, and a wide table is continued below."""
     rows = [[printable(cell) for cell in row] for row in rows]
     sizes = [max(map(width, column)) for column in zip(*rows)]
     room = WIDTH - len(indent)

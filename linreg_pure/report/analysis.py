@@ -1,12 +1,10 @@
 """The sections that options add: predictions, the tests of terms, the comparison of models, and the means."""
 
-from __future__ import annotations
-
 from fractions import Fraction
-from typing import Any
+from typing import Any, Optional
 
 from ..errors import count, listing
-from ..exact.rounding import figure
+from ..exact import figure
 from ..model.means import Means
 from ..model.predict import can_undo, undone
 from ..model.requests import Answers
@@ -33,13 +31,13 @@ def sections(run: Run) -> list[Block]:
 def predictions(answers: Answers) -> list[Block]:
     formats, formula, lines = answers.model.formats, answers.model.encoding.formula, []
 
-    def text(name: str, value: float | None) -> str:
+    def text(name: str, value: Optional[float]) -> str:
         return "n/a" if value is None else shown(Fraction(value), formats.get(name, Format(NUMBER)))
 
-    def equals(name: str, value: float | None) -> str:
+    def equals(name: str, value: Optional[float]) -> str:
         return unbroken(f"{name} = {text(name, value)}")
 
-    def interval(which: str, name: str, low: float | None, high: float | None) -> list[str]:
+    def interval(which: str, name: str, low: Optional[float], high: Optional[float]) -> list[str]:
         lead = f"{percent(answers.model.level)} interval for {which}:"
         return [] if low is None else [f"  {lead:28} {text(name, low)} to {text(name, high)}"]
 
@@ -146,7 +144,7 @@ def mean_figures(run: Run, means: Means) -> dict[str, Any]:
     return {"levels": levels, "pairs": pairs, "reason": _reason(means)}
 
 
-def _reason(means: Means) -> str | None:
+def _reason(means: Means) -> Optional[str]:
     lacking = [level for level, m in means.levels.items() if m.mean is None]
     cause = "some combination of levels has no rows, or the other predictors already tell the levels apart"
     return f"The mean is undetermined for {prose(lacking)}: {cause}." if lacking else None
@@ -174,7 +172,7 @@ def means_by(run: Run, name: str, means: Means) -> list[Block]:
     return [*blocks, Table(rows, footer=footer), sentence(_clear_pairs(run, means))] if shown else blocks
 
 
-def _short(value: float | None) -> str:
+def _short(value: Optional[float]) -> str:
     return figure(value, 5)
 
 

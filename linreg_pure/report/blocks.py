@@ -1,12 +1,10 @@
 """The pieces that a report is made of. They hold users' text as it is, and each renderer makes it safe."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple, Union
+from typing import Any, NamedTuple, Optional, Union
 
-from ..exact.scaled import Scaled, from_ratios
+from ..exact import Scaled, from_ratios
 from ..textbook.arithmetic import Number
 
 GLUE = "\ue000"  # stands for a space at which a line should not break
@@ -66,7 +64,7 @@ class Chart(NamedTuple):
     y: Extent
     points: Sequence[Series]
     curves: Sequence[Series] = ()
-    means: Series | None = None
+    means: Optional[Series] = None
     labels: Sequence[tuple[int, str]] = ()  # the points to name, where there is room
     is_small: bool = False
 

@@ -1,12 +1,9 @@
 """The charts of the default report."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from fractions import Fraction
 
-from ..exact.scaled import from_ratios
-from ..exact.sums import Y
+from ..exact import Y, from_ratios
 from ..pipeline import Run, model_of
 from ..prepare.encode import encode, fill_gaps, mean_of, sample_of
 from ..prepare.evaluate import as_category

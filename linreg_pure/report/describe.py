@@ -1,14 +1,12 @@
 """--describe in words and tables: the first rows, each column, and the correlations."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from typing import Any
 
 from ..errors import count, listing
-from ..exact.rounding import figure
+from ..exact import figure
 from ..reading.columns import Column
 from ..reading.formats import NUMBER
 from ..reading.table import Table as Rows

@@ -1,13 +1,10 @@
 """--diagnostics: the figures behind the warnings, and the plots of the residuals."""
 
-from __future__ import annotations
-
 import math
 from fractions import Fraction
 from statistics import NormalDist
 
-from ..exact.rounding import figure
-from ..exact.scaled import Scaled
+from ..exact import Scaled, figure
 from ..pipeline import Run
 from ..prepare.terms import name_of
 from ..stats.diagnostics import Diagnostics

@@ -1,17 +1,13 @@
 """The equation, the table of estimates, and the figures for the whole fit."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
+from typing import Optional
 
 from ..errors import count
-from ..exact.design import INTERCEPT
-from ..exact.fit import Fit
-from ..exact.rounding import figure, to_digits
-from ..exact.sums import Sample
+from ..exact import INTERCEPT, Fit, Sample, figure, to_digits
 from ..stats.summary import Summary
 from .blocks import Block, Paragraph, Table, unbroken
 from .phrases import one_decimal, p_clause, p_value, percent, share
@@ -77,7 +73,7 @@ def estimates(fit: Fit, summary: Summary, digits: int = 6) -> list[Block]:
     return [Table(rows, footer=footer if more else ""), _fit_figures(fit, summary)]
 
 
-def _interval(low: float | None, high: float | None) -> list[str]:
+def _interval(low: Optional[float], high: Optional[float]) -> list[str]:
     digits = next((digits for digits in range(4, 7) if figure(low, digits) != figure(high, digits)), 6)
     return [figure(low, digits), figure(high, digits)]
 

@@ -1,15 +1,10 @@
 """--explain: the calculation, step by step. The figures come from the textbook's functions, as exact fractions."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 
 from ..errors import LOOK, count, listing
-from ..exact.design import INTERCEPT
-from ..exact.fit import Fit
-from ..exact.line import is_a_line
-from ..exact.rounding import written
+from ..exact import INTERCEPT, Fit, is_a_line, written
 from ..pipeline import Run
 from ..prepare.clean import ROW_WEIGHT, gappiest, has_gaps
 from ..prepare.encode import Encoding, sample_of

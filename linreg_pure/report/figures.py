@@ -1,11 +1,8 @@
 """Every figure of a run as plain data. This is what --json prints."""
 
-from __future__ import annotations
-
 from typing import Any
 
-from ..exact.rounding import to_float
-from ..exact.scaled import picked
+from ..exact import picked, to_float
 from ..pipeline import Run
 from ..stats.summary import Coefficient
 from .report import guess

@@ -1,12 +1,10 @@
 """The first lines of the report: what the fit found, in plain words. They say only what the figures show."""
 
-from __future__ import annotations
-
 import math
 from fractions import Fraction
+from typing import Union
 
-from ..exact.rounding import magnitude, nearest_float
-from ..exact.sums import Y
+from ..exact import Y, magnitude, nearest_float
 from ..pipeline import Run
 from ..prepare.terms import Expression
 from ..reading.formats import DATE
@@ -65,7 +63,7 @@ def log_of(expression: Expression) -> float:
     return LOGARITHMS[expression.operation] if is_of_a_column else 0.0
 
 
-def _error(target: Expression, size: Fraction | float) -> str:
+def _error(target: Expression, size: Union[Fraction, float]) -> str:
     logs = log_of(target) * nearest_float(size)
     if not 0 < logs < 20:
         return roughly(size)

@@ -1,11 +1,9 @@
 """The report: the answer first, then what was done to the data, the tutorial's recipe and the checks."""
 
-from __future__ import annotations
+from typing import Optional
 
 from ..errors import count, listing
-from ..exact.design import INTERCEPT
-from ..exact.fit import Fit
-from ..exact.rounding import figure
+from ..exact import INTERCEPT, Fit, figure
 from ..pipeline import Run
 from ..prepare.clean import has_gaps
 from ..reading.columns import shown
@@ -42,7 +40,7 @@ def report(run: Run) -> list[Block]:
     return blocks
 
 
-def guess(run: Run, limit: int | None = None) -> list[str]:
+def guess(run: Run, limit: Optional[int] = None) -> list[str]:
     """Return the sentence that announces a guessed target, if it was not named."""
     others = run.plan.other_targets
     choice = f" Others for --target: {listing(others, limit)}." if others else ""

@@ -1,10 +1,8 @@
 """The warnings in words, each with the options for a run that follows its advice."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from ..errors import count, shell_word
 from ..options import as_typed
@@ -23,7 +21,7 @@ Change = dict[str, Any]  # of options; None takes one away
 class Advice(NamedTuple):
     alert: Alert
     text: str
-    arguments: list[str] | None  # all those after FILE
+    arguments: Optional[list[str]]  # all those after FILE
 
 
 def advice_for(run: Run) -> list[Advice]:

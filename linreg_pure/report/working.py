@@ -3,16 +3,11 @@
 Numbers are exact where they are short, and long tables lose their middle.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from typing import Optional, Union
 
-from ..exact.design import INTERCEPT
-from ..exact.line import exact_line
-from ..exact.rounding import LONGEST_WHOLE, magnitude, to_digits, written
-from ..exact.scaled import Scaled, constant
-from ..exact.sums import Y
+from ..exact import INTERCEPT, Scaled, Y, constant, exact_line, magnitude, to_digits, written
 from ..pipeline import Run
 from ..textbook import gauss_jordan, metrics, normal_equation, simple
 from ..textbook.arithmetic import Number
@@ -28,15 +23,11 @@ MOST_TERMS = 6  # a wider model is shown by its first terms, and without the piv
 
 
 def show(value: Number) -> str:
-    """Return a decimal: exact if that is short, and otherwise to 8 significant digits or more.
-
-    >>> show(Fraction(18, 5)), show(Fraction(-316, 75)), show(Fraction(10**10, 3))
-    ('3.6', '-4.2133333', '3333333333.333')
-    """
+    """Return a decimal: exact if that is short, and otherwise to 8 significant digits or more."""
     exact = Fraction(value)
     # A large number keeps three decimals, or the difference of two timestamps could not be followed.
     whole_digits = magnitude(exact) + 1
-    digits = max(DIGITS, whole_digits + 3) if whole_digits <= LONGEST_WHOLE else DIGITS
+    digits = max(DIGITS, whole_digits + 3) if whole_digits < 20 else DIGITS
     return written(exact) if Fraction(to_digits(exact, max(digits, SHORT))) == exact else written(exact, digits)
 
 
@@ -115,7 +106,9 @@ def _added_up(columns: dict[str, Scaled]) -> Table:
     return Table([["", *columns], *rows, ["total", *(show(column.total()) for column in columns.values())]])
 
 
-def _rmse_and_r2(chains: list[list[str]], sse: Fraction, sst: Fraction, n: Fraction | int, n_name: str) -> list[Block]:
+def _rmse_and_r2(
+    chains: list[list[str]], sse: Fraction, sst: Fraction, n: Union[Fraction, int], n_name: str
+) -> list[Block]:
     """Return these sums of squares, followed by RMSE and R^2."""
     rmse = worked("RMSE", f"sqrt(SSE / {n_name})", f"sqrt({operand(sse)} / {operand(n)})", metrics.rmse(sse, n))
     if not sst:
@@ -184,7 +177,7 @@ def _design(run: Run, shown: list[str]) -> list[Block]:
     return [sentence(about), Table([["", *names, *["y", "W"][: len(extra)]], *elided(X.n, row)])]
 
 
-def _matrix(title: str, rows: Sequence[Sequence[Number]], bar: int | None = None) -> Table:
+def _matrix(title: str, rows: Sequence[Sequence[Number]], bar: Optional[int] = None) -> Table:
     halves = [(map(show, row[:bar]), ["|", *map(show, row[bar:])] if bar else []) for row in rows]
     cells = [[f"R{i}", *left, *right] for i, (left, right) in enumerate(halves, 1)]
     return Table(cells, title, has_header=False)

@@ -1,14 +1,10 @@
 """Several models on the same rows. One set of sums holds all their terms, and each model is a cut of it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..errors import Notes, RegressionError, UsageError, quote
-from ..exact.design import INTERCEPT, Design
-from ..exact.fit import Fit, solve
-from ..exact.sums import Sample, Sums
+from ..exact import INTERCEPT, Design, Fit, Sample, Sums, solve
 from ..prepare.choose import Choices, choose_columns
 from ..prepare.clean import drop_unusable, rows_with_gaps, select_columns
 from ..prepare.rows import encode_for_estimates
@@ -24,14 +20,14 @@ class Compared(NamedTuple):
     """f, df and p test this model against the main one, if either holds the other."""
 
     formula: str
-    r2: float | None
-    adj_r2: float | None
-    aic: float | None
-    bic: float | None
-    loo_rmse: float | None
-    f: float | None = None
-    df: int | None = None
-    p: float | None = None
+    r2: Optional[float]
+    adj_r2: Optional[float]
+    aic: Optional[float]
+    bic: Optional[float]
+    loo_rmse: Optional[float]
+    f: Optional[float] = None
+    df: Optional[int] = None
+    p: Optional[float] = None
 
 
 class Comparison(NamedTuple):
@@ -54,7 +50,7 @@ def rival(table: Table, text: str, choices: Choices, missing: str, notes: Notes)
 
 
 def compare(
-    contenders: list[Contender], main: Residuals, covariance_of: Callable[[Residuals, Table], Covariance | None]
+    contenders: list[Contender], main: Residuals, covariance_of: Callable[[Residuals, Table], Optional[Covariance]]
 ) -> Comparison:
     """`main` is the fit of the first, whose sums and residuals serve again if the rows are the same."""
     tables = _on_the_same_rows(contenders)
@@ -92,8 +88,8 @@ def _on_the_same_rows(contenders: list[Contender]) -> list[Table]:
 
 
 def _nested_test(
-    a: Fit, b: Fit, sums: Sums, every: Sample, covariance_of: Callable[[Residuals], Covariance | None]
-) -> tuple[float | None, int | None, float | None]:
+    a: Fit, b: Fit, sums: Sums, every: Sample, covariance_of: Callable[[Residuals], Optional[Covariance]]
+) -> tuple[Optional[float], Optional[int], Optional[float]]:
     """A model holds another if the other's terms add nothing to it, as x adds nothing to C(x)."""
     small, large = sorted((a, b), key=lambda fit: len(fit.weights))
     both = large

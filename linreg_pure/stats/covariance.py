@@ -1,19 +1,12 @@
 """How would the weights vary from sample to sample? Each answer is a function that returns a Covariance."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..errors import Notes, RegressionError, quote
-from ..exact.design import Design
-from ..exact.fit import Fit
-from ..exact.rounding import nearest_float, root
-from ..exact.scaled import from_binary
-from ..exact.sums import products_of_group_totals
-from ..exact.symmetric import Sandwich, Symmetric
+from ..exact import Design, Fit, Sandwich, Symmetric, from_binary, nearest_float, products_of_group_totals, root
 from .residuals import Residuals
 
 CLASSICAL, ROBUST, CLUSTERED = "classical", "robust", "clustered"
@@ -30,12 +23,12 @@ def residual_variance(fit: Fit) -> Fraction:
     return fit.sse / fit.df
 
 
-def classical(fit: Fit) -> Covariance | None:
+def classical(fit: Fit) -> Optional[Covariance]:
     """Return s^2 (X^T X)^-1, which holds if the errors are independent and of one size."""
     return Covariance(fit.inverse.times(residual_variance(fit)), fit.df) if fit.df else None
 
 
-def robust(rows: Residuals, notes: Notes) -> Covariance | None:
+def robust(rows: Residuals, notes: Notes) -> Optional[Covariance]:
     """Return HC3: (X^T X)^-1 X^T D X (X^T X)^-1, where D holds (r / (1 - h))^2. There is none if an h is 1."""
     if rows.left_out is None:
         notes.add("Robust standard errors are undefined, since a row has a term to itself (its leverage is 1)")
@@ -45,7 +38,7 @@ def robust(rows: Residuals, notes: Notes) -> Covariance | None:
     return Covariance(Sandwich(rows.fit.inverse, middle), rows.fit.df, ROBUST)
 
 
-def clustered(rows: Residuals, clusters: Sequence[str], name: str) -> Covariance | None:
+def clustered(rows: Residuals, clusters: Sequence[str], name: str) -> Optional[Covariance]:
     """Return CR1: (X^T X)^-1 U^T U (X^T X)^-1, where U has the total of r * x for each cluster, times a correction."""
     fit, groups = rows.fit, len(set(clusters))
     if groups < 2:

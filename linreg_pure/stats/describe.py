@@ -1,19 +1,14 @@
 """--describe: each column as it was read, and how the numbers go together. Nothing is fitted."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations_with_replacement
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from ..errors import Notes, RegressionError
-from ..exact.design import Design, block_of, block_of_ones
-from ..exact.rounding import root, to_float
-from ..exact.scaled import Scaled, picker
-from ..exact.sums import Sample
+from ..exact import Design, Sample, Scaled, block_of, block_of_ones, picker, root, to_float
 from ..prepare.choose import Choices, reason_to_skip
 from ..reading import dates
 from ..reading.columns import Column, read_column
@@ -31,8 +26,8 @@ MOST_CORRELATED = 200  # columns
 class Description(NamedTuple):
     table: Table
     summary: dict[str, dict[str, Any]]
-    correlations: dict[str, dict[str, float | None]]
-    target: str | None
+    correlations: dict[str, dict[str, Optional[float]]]
+    target: Optional[str]
     notes: Notes
 
 
@@ -96,7 +91,7 @@ def _histogram(ordered: Sequence[int]) -> list[int]:
     return [end - start for start, end in zip(edges, edges[1:])]
 
 
-def correlations(columns: list[Column]) -> dict[str, dict[str, float | None]]:
+def correlations(columns: list[Column]) -> dict[str, dict[str, Optional[float]]]:
     """Return r for each pair, on the rows that have both. A gap holds 0, so it adds nothing to their products."""
     *blocks, last = (block_of(str(j), column.numbers) for j, column in enumerate(columns))
     sums = Sample(Design([block_of_ones(len(last.values)), *blocks]), last.numbers).products().ints
@@ -108,7 +103,7 @@ def correlations(columns: list[Column]) -> dict[str, dict[str, float | None]]:
         total = sums[0][i + 1] - sum(lost)
         return total, n * (sums[i + 1][i + 1] - dot(lost, lost)) - total * total
 
-    found: dict[str, dict[str, float | None]] = {column.name: {} for column in columns}
+    found: dict[str, dict[str, Optional[float]]] = {column.name: {} for column in columns}
     for (i, a), (j, b) in combinations_with_replacement(enumerate(columns), 2):
         n = a.gaps.count(0) - in_gaps[j](a.gaps).count(0)
         (a_total, a_spread), (b_total, b_spread) = total_and_spread(i, j, n), total_and_spread(j, i, n)

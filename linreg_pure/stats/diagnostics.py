@@ -1,18 +1,11 @@
 """Checks of the assumptions behind the standard errors, and of the rows that sway the fit."""
 
-from __future__ import annotations
-
 import heapq
 import math
 from operator import mul, sub
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
-from ..exact.design import INTERCEPT
-from ..exact.fit import Fit, solve
-from ..exact.hypothesis import inflation
-from ..exact.rounding import to_float
-from ..exact.scaled import from_binary
-from ..exact.sums import Sample
+from ..exact import INTERCEPT, Fit, Sample, from_binary, inflation, solve, to_float
 from ..prepare.clean import has_gaps
 from ..prepare.terms import Formula, Term, name_of
 from ..reading.table import Table
@@ -29,9 +22,9 @@ class Influence(NamedTuple):
 class Diagnostics(NamedTuple):
     vif: dict[str, float]  # of each column of X: 1 / (1 - R^2) against the others
     gvif: dict[str, float]  # the same for each term of the formula, with all its columns together
-    durbin_watson: float | None
-    breusch_pagan_p: float | None
-    loo_rmse: float | None
+    durbin_watson: Optional[float]
+    breusch_pagan_p: Optional[float]
+    loo_rmse: Optional[float]
     influential: dict[int, Influence]  # by row
 
 
@@ -63,7 +56,7 @@ def durbin_watson(residuals: list[float]) -> float:
     return math.fsum(map(mul, steps, steps)) / math.fsum(map(mul, residuals, residuals))
 
 
-def breusch_pagan(rows: Residuals) -> float | None:
+def breusch_pagan(rows: Residuals) -> Optional[float]:
     """Return the p-value of Koenker's test: n R^2, from a fit of the squared residuals on X, is chi-square."""
     squares = from_binary(list(map(mul, rows.scaled, rows.scaled)))
     fit = solve(Sample(rows.sample.X, squares).sums(), intercept=True, with_inverse=False)

@@ -1,16 +1,12 @@
 """What a fit has found: how much each predictor matters, how far off it will be, and when not to trust it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..errors import RegressionError
-from ..exact.fit import Fit, solve
-from ..exact.hypothesis import inflation
-from ..exact.rounding import nearest_float
+from ..exact import Fit, inflation, nearest_float, solve
 from ..prepare.clean import gappiest, has_gaps, rows_with_gaps
 from ..prepare.duplicates import Duplicates
 from ..prepare.rows import Encoded
@@ -31,17 +27,19 @@ RANKS = {"target": 0, "row": 1, "lost": 2, "bend": 3, "interaction": 3, "series"
 class Importance(NamedTuple):
     share: float  # of SST, that is lost without the predictor and every term that holds it
     df: int
-    p: float | None
+    p: Optional[float]
 
 
 class Findings(NamedTuple):
     importance: dict[str, Importance]  # the largest first
-    new_row_error: Fraction | None
+    new_row_error: Optional[Fraction]
     trials: list[Trial]
     alerts: list[Alert]  # the gravest first
 
 
-def importance_of(fit: Fit, covariance: Covariance | None, summary: Summary, formula: Formula) -> dict[str, Importance]:
+def importance_of(
+    fit: Fit, covariance: Optional[Covariance], summary: Summary, formula: Formula
+) -> dict[str, Importance]:
     holding: dict[str, list[str]] = {name: [] for name in formula.predictors}
     for term in formula.terms:
         for name in {name for factor in term for name in factor.columns}:
@@ -59,7 +57,7 @@ def importance_of(fit: Fit, covariance: Covariance | None, summary: Summary, for
     return dict(sorted(found.items(), key=lambda item: -item[1].share))
 
 
-def new_row_error(errors: Residuals) -> Fraction | None:
+def new_row_error(errors: Residuals) -> Optional[Fraction]:
     """Return the leave-one-out RMSE. With many rows, each is taken to have the average leverage, p / n."""
     fit = errors.fit
     if fit.sums.n <= FEW_ROWS and (exactly := errors.leave_one_out_rmse()) is not None:
@@ -72,7 +70,7 @@ def find(
     duplicates: Duplicates,
     estimates: Encoded,
     errors: Residuals,
-    covariance: Covariance | None,
+    covariance: Optional[Covariance],
     summary: Summary,
 ) -> Findings:
     """`selected` holds the model's columns before any row was dropped for a gap."""

@@ -1,16 +1,11 @@
 """The tutorial's recipe, in every run: gaps filled with the mean, and a check on rows that the fit has not seen."""
 
-from __future__ import annotations
-
 from collections import Counter
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..errors import RegressionError, count
-from ..exact.fit import Fit, solve
-from ..exact.rounding import optional_float, to_float
-from ..exact.scaled import picked
-from ..exact.sums import Sums, Y
+from ..exact import Fit, Sums, Y, optional_float, picked, solve, to_float
 from ..prepare.clean import has_gaps
 from ..prepare.rows import PARTS, Recipe, add_up
 from ..reading.table import Table
@@ -23,14 +18,14 @@ class Filled(NamedTuple):
 
     fit: Fit
     coefficients: dict[str, float]
-    r2: float | None
+    r2: Optional[float]
     rmse: float
 
 
 class Score(NamedTuple):
     rows: int
-    rmse: float | None
-    r2: float | None
+    rmse: Optional[float]
+    r2: Optional[float]
 
 
 class Holdout(NamedTuple):
@@ -41,7 +36,7 @@ class Holdout(NamedTuple):
     scores: dict[str, Score]
 
 
-def fit_filled(recipe: Recipe, main: Fit, of_main: Table) -> Filled | None:
+def fit_filled(recipe: Recipe, main: Fit, of_main: Table) -> Optional[Filled]:
     """Fit all the recipe's rows, if it filled a gap or removed a duplicate."""
     if not (recipe.has_lost_duplicates or has_gaps(recipe.table, recipe.encoding.formula)):
         return None
@@ -60,7 +55,7 @@ def _floats(numbers: dict[str, Fraction]) -> dict[str, float]:
     return {name: to_float(value) for name, value in numbers.items()}
 
 
-def check_holdout(recipe: Recipe, main: Fit) -> Holdout | None:
+def check_holdout(recipe: Recipe, main: Fit) -> Optional[Holdout]:
     """Fit the training rows alone, with their own means and levels, and score that fit on each part."""
     reason = _reason_for_none(recipe.table.n, len(recipe.split.parts[0]), recipe.encoding.size)
     if not reason:

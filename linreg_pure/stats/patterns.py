@@ -1,7 +1,5 @@
 """What the errors show that the model has missed. A warning needs both evidence and size."""
 
-from __future__ import annotations
-
 import heapq
 import math
 import re
@@ -10,10 +8,7 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from ..exact.fit import solve
-from ..exact.hypothesis import gains
-from ..exact.line import exact_line
-from ..exact.scaled import ONE, Scaled, ends
+from ..exact import ONE, Scaled, ends, exact_line, gains, solve
 from ..prepare.encode import Encoding, sample_of
 from ..prepare.terms import Term, name_of, power
 from ..reading.formats import DATE

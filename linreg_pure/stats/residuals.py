@@ -1,17 +1,13 @@
 """Each row's residual, leverage and influence."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
 from operator import mul
+from typing import Optional
 
-from ..exact.fit import Fit
-from ..exact.rounding import root, to_float
-from ..exact.scaled import Scaled, ends
-from ..exact.sums import Sample
+from ..exact import Fit, Sample, Scaled, ends, root, to_float
 
 MOST_ROWS = 2000  # that a plot or a check of the errors looks at
 GOLDEN = 0.6180339887498949
@@ -32,7 +28,7 @@ class Residuals:
         self.sample, self.fit = sample, fit
         self.scale = root(fit.sse / fit.sums.n) or Fraction(1)
 
-    def take(self, rows: Sequence[int]) -> Residuals:
+    def take(self, rows: Sequence[int]) -> "Residuals":
         return self if rows == range(self.sample.X.n) else Residuals(self.sample.take(rows), self.fit)
 
     @cached_property
@@ -66,17 +62,17 @@ class Residuals:
         return self.leverages.from_one()
 
     @cached_property
-    def left_out(self) -> list[float] | None:
+    def left_out(self) -> Optional[list[float]]:
         """Return each row's scaled residual in a fit without it, r / (1 - h). There is none where h = 1."""
         return [r / rest for r, rest in zip(self.scaled, self.remainders)] if all(self.remainders) else None
 
-    def leave_one_out_rmse(self) -> float | None:
+    def leave_one_out_rmse(self) -> Optional[float]:
         """Return the RMSE of predicting each row from a fit to all the others."""
         if self.left_out is None:
             return None
         return to_float(self.fit.sums.rmse(Fraction(math.fsum(map(mul, self.left_out, self.left_out))) * self.scale**2))
 
-    def studentized(self) -> list[float | None]:
+    def studentized(self) -> list[Optional[float]]:
         """Return each residual over its standard error in a fit without its row, as R's rstudent does."""
         n, df = self.fit.sums.n, self.fit.df - 1  # on this scale, the SSE is n
         sizes = (n * rest - r * r for r, rest in zip(self.scaled, self.remainders))
@@ -84,7 +80,7 @@ class Residuals:
         rows = zip(self.scaled, sizes)
         return [r * math.sqrt(df / size) if is_defined and size > 1e-13 else None for r, size in rows]
 
-    def cooks_distances(self) -> list[float | None]:
+    def cooks_distances(self) -> list[Optional[float]]:
         """Return how far each row moves the fit: r^2 h / (p s^2 (1 - h)^2)."""
         fit = self.fit
         if not (fit.sse and fit.weights):

@@ -1,16 +1,11 @@
 """Standard errors, intervals and the figures for the whole fit, as R's lm defines them."""
 
-from __future__ import annotations
-
 import math
 from fractions import Fraction
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
 from ..errors import Notes, listing
-from ..exact.design import INTERCEPT
-from ..exact.fit import ALIAS_SHARE, Fit
-from ..exact.rounding import log, nearest_float, optional_float, root, to_float
-from ..exact.sums import Y
+from ..exact import ALIAS_SHARE, INTERCEPT, Fit, Y, log, nearest_float, optional_float, root, to_float
 from .covariance import CLASSICAL, Covariance, residual_variance
 from .tails import t_critical, t_tail
 from .tests import f_test
@@ -18,24 +13,24 @@ from .tests import f_test
 
 class Coefficient(NamedTuple):
     estimate: float
-    std_error: float | None = None
-    t: float | None = None
-    p: float | None = None
-    low: float | None = None
-    high: float | None = None
-    standardized: float | None = None
+    std_error: Optional[float] = None
+    t: Optional[float] = None
+    p: Optional[float] = None
+    low: Optional[float] = None
+    high: Optional[float] = None
+    standardized: Optional[float] = None
 
 
 class Quality(NamedTuple):
-    r2: float | None
-    adj_r2: float | None
+    r2: Optional[float]
+    adj_r2: Optional[float]
     rmse: float
-    residual_se: float | None
+    residual_se: Optional[float]
     df: int
-    f: float | None
-    f_p: float | None
-    aic: float | None
-    bic: float | None
+    f: Optional[float]
+    f_p: Optional[float]
+    aic: Optional[float]
+    bic: Optional[float]
 
 
 class Summary(NamedTuple):
@@ -45,7 +40,7 @@ class Summary(NamedTuple):
     df: int  # of t, and of the foot of F
 
 
-def summarise(fit: Fit, covariance: Covariance | None, level: Fraction, is_additive: bool = False) -> Summary:
+def summarise(fit: Fit, covariance: Optional[Covariance], level: Fraction, is_additive: bool = False) -> Summary:
     """Only without powers and interactions can a term move alone, and so have a standardized weight."""
     coefficients = {name: _coefficient(name, fit, covariance, level) for name in fit.weights}
     if is_additive and (sst := fit.sums.variation(Y)):
@@ -55,7 +50,7 @@ def summarise(fit: Fit, covariance: Covariance | None, level: Fraction, is_addit
     return Summary(coefficients, quality_of(fit, covariance), level, covariance.df if covariance else fit.df)
 
 
-def _coefficient(name: str, fit: Fit, covariance: Covariance | None, level: Fraction) -> Coefficient:
+def _coefficient(name: str, fit: Fit, covariance: Optional[Covariance], level: Fraction) -> Coefficient:
     """The standard error is the root of the variance, and t counts standard errors from zero."""
     estimate = fit.weights[name]
     if covariance is None:
@@ -72,7 +67,7 @@ def _coefficient(name: str, fit: Fit, covariance: Covariance | None, level: Frac
     return Coefficient(to_float(estimate), to_float(error), optional_float(t), p, low, high)
 
 
-def quality_of(fit: Fit, covariance: Covariance | None) -> Quality:
+def quality_of(fit: Fit, covariance: Optional[Covariance]) -> Quality:
     n, p, sst = fit.sums.n, len(fit.weights), fit.variation()
     variance = residual_variance(fit) if fit.df else None
     adjusted = None if variance is None or not sst else fit.r_squared(variance, sst / (n - fit.intercept))
@@ -94,7 +89,7 @@ def quality_of(fit: Fit, covariance: Covariance | None) -> Quality:
     )
 
 
-def note_undefined(fit: Fit, covariance: Covariance | None, summary: Summary, predictors: int, notes: Notes) -> None:
+def note_undefined(fit: Fit, covariance: Optional[Covariance], summary: Summary, predictors: int, notes: Notes) -> None:
     """Say which terms were left out, and why any figure is missing."""
     if fit.aliases:
         notes.add("Left out as aliased, since earlier terms already hold the same information", fit.aliases)

@@ -4,18 +4,17 @@ The studentized range Q is how many standard errors chance puts between the high
 two integrals are sums over evenly spaced points. For smooth bumps like these, that is good to about 8 digits.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 from itertools import count
+from typing import Union
 
-from ..exact.beta import incomplete_beta, log_beta
+from ..exact import incomplete_beta, log_beta
 
 
-def f_tail(f: Fraction | float, df1: int, df2: int) -> float:
+def f_tail(f: Union[Fraction, float], df1: int, df2: int) -> float:
     """Return P(F > f).
 
     >>> f_tail(3, 2, 2)  # with these degrees of freedom it is 1 / (1 + f)
@@ -24,7 +23,7 @@ def f_tail(f: Fraction | float, df1: int, df2: int) -> float:
     return incomplete_beta(df2 / (df2 + df1 * Fraction(f)), df2, df1) if f > 0 else 1.0
 
 
-def t_tail(t: Fraction | float, df: int) -> float:
+def t_tail(t: Union[Fraction, float], df: int) -> float:
     """Return the two-sided p-value, P(|T| > |t|). The square of T is F with df1 = 1.
 
     >>> t_tail(1, 1)
@@ -33,7 +32,7 @@ def t_tail(t: Fraction | float, df: int) -> float:
     return f_tail(Fraction(t) ** 2, 1, df)
 
 
-def chi_square_tail(x: Fraction | float, df: int) -> float:
+def chi_square_tail(x: Union[Fraction, float], df: int) -> float:
     """Return P(chi-square > x). Chi-square / df is the limit of F as df2 grows.
 
     >>> round(chi_square_tail(2, 2), 12) == round(math.exp(-1), 12)
@@ -43,7 +42,7 @@ def chi_square_tail(x: Fraction | float, df: int) -> float:
 
 
 @lru_cache(maxsize=64)
-def t_critical(df: int, level: Fraction | int = 95) -> float:
+def t_critical(df: int, level: Union[Fraction, int] = 95) -> float:
     """Return the t with `level` percent between -t and t: an interval is this many standard errors each way.
 
     >>> round(t_critical(10), 6)

@@ -1,18 +1,11 @@
 """F tests of several weights at once: of the whole fit, of each term, and of what the model leaves out."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import repeat
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
-from ..exact.design import INTERCEPT
-from ..exact.fit import ZERO, Fit, solve
-from ..exact.hypothesis import distance_from_zero
-from ..exact.rounding import to_float
-from ..exact.scaled import ONE
-from ..exact.sums import Sample, Y
+from ..exact import INTERCEPT, ONE, ZERO, Fit, Sample, Y, distance_from_zero, solve, to_float
 from ..prepare.duplicates import sharing
 from ..prepare.evaluate import evaluate
 from ..prepare.terms import Formula, name_of
@@ -25,23 +18,23 @@ from .tails import f_tail
 class Test(NamedTuple):
     df: int
     sum_sq: Fraction
-    f: float | None = None
-    p: float | None = None
+    f: Optional[float] = None
+    p: Optional[float] = None
 
 
 class LackOfFit(NamedTuple):
     df: int
     pure_df: int
-    f: float | None
-    p: float | None
+    f: Optional[float]
+    p: Optional[float]
 
 
 class Anova(NamedTuple):
     terms: dict[str, Test]
-    lack_of_fit: LackOfFit | None
+    lack_of_fit: Optional[LackOfFit]
 
 
-def f_test(fit: Fit, covariance: Covariance | None, tested: list[str], absent: Sequence[str] = ()) -> Test:
+def f_test(fit: Fit, covariance: Optional[Covariance], tested: list[str], absent: Sequence[str] = ()) -> Test:
     """Test that some weights are all 0, in a model without the `absent` ones.
 
     The classical F is the sum of squares per df, over s^2. Any other covariance V gives Wald's: w^T V^-1 w / df.
@@ -73,7 +66,7 @@ def _rise_in_sse(fit: Fit, names: list[str]) -> tuple[Fraction, int]:
     return fit.unless_rounding(smaller.sse - fit.sse, smaller.sse), smaller.df - fit.df
 
 
-def anova(rows: Residuals, covariance: Covariance | None, formula: Formula, table: Table) -> Anova:
+def anova(rows: Residuals, covariance: Optional[Covariance], formula: Formula, table: Table) -> Anova:
     """Test each term as a whole, after all the others but the interactions that hold it. This is type II."""
     fit = rows.fit
     wholes = {**{name_of(term): [term] for term in formula.terms}, **formula.wholes}
@@ -92,7 +85,7 @@ def anova(rows: Residuals, covariance: Covariance | None, formula: Formula, tabl
     return Anova(tests, lack_of_fit(rows.sample, fit, settings) if settings and sharing(settings[:3]) else None)
 
 
-def lack_of_fit(sample: Sample, fit: Fit, settings: list[Sequence[Any]]) -> LackOfFit | None:
+def lack_of_fit(sample: Sample, fit: Fit, settings: list[Sequence[Any]]) -> Optional[LackOfFit]:
     """Compare the model's errors with the pure error: the scatter among rows that share all their predictors."""
     row_weights, weight_unit = sample.row_weights or (repeat(1), ONE)
     groups: dict[Any, tuple[int, int]] = {}

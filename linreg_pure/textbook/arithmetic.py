@@ -1,7 +1,5 @@
 """Division and square roots that keep their digits. Python's / and math.sqrt round to a float."""
 
-from __future__ import annotations
-
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_EVEN, Context, Decimal
 from fractions import Fraction
 from typing import Any

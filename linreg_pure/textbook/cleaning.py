@@ -1,7 +1,5 @@
 """Getting a table ready: gaps, duplicates, categories and the split. A gap is None."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 

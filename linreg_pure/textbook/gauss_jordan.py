@@ -1,9 +1,7 @@
 """Gauss-Jordan elimination: row operations that turn [A | I] into [I | A^-1]."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Optional
 
 from .arithmetic import Number, divide
 from .errors import RegressionError
@@ -19,13 +17,13 @@ class Row(list[Number]):
     [0, 1]
     """
 
-    def __truediv__(self, pivot: Number) -> Row:
+    def __truediv__(self, pivot: Number) -> "Row":
         return Row(divide(value, pivot) for value in self)
 
-    def __rmul__(self, factor: Number) -> Row:
+    def __rmul__(self, factor: Number) -> "Row":
         return Row(factor * value for value in self)
 
-    def __sub__(self, other: Row) -> Row:
+    def __sub__(self, other: "Row") -> "Row":
         return Row(a - b for a, b in zip(self, other))
 
 
@@ -58,7 +56,7 @@ class Step(NamedTuple):
     factors: dict[int, Number]  # then row i lost factors[i] times row k
 
 
-def eliminate(rows: Rows, choose_pivot: Callable[[Rows, int], int | None]) -> Iterator[Step]:
+def eliminate(rows: Rows, choose_pivot: Callable[[Rows, int], Optional[int]]) -> Iterator[Step]:
     """Clear the columns from left to right, in place, and yield each step.
 
     For column k, choose_pivot names the row to clear it with, or None to pass over the column.

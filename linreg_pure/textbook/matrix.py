@@ -1,7 +1,5 @@
 """Vectors are lists of numbers, and a matrix is a list of its rows."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from operator import mul
 

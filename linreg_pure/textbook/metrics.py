@@ -1,7 +1,5 @@
 """How good is a fit? Two sums of squares, and the two scores that are made of them."""
 
-from __future__ import annotations
-
 from decimal import Decimal
 
 from .arithmetic import Number, divide, square_root

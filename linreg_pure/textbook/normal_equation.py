@@ -3,8 +3,6 @@
 A table is held column by column. The list of X's columns is X^T, so it is called Xt.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from .arithmetic import Number

@@ -3,8 +3,6 @@
 The examples use x = 1, 2, 3, 4, 5 and y = 3, 4, 2, 4, 5.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from .arithmetic import Number, divide
