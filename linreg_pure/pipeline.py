@@ -20,7 +20,7 @@ from .stats import covariance as covariances
 from .stats.covariance import Covariance
 from .stats.findings import Findings, find
 from .stats.holdout import Filled, Holdout, check_holdout, fit_filled
-from .stats.residuals import Residuals
+from .stats.residuals import Diagnostics, Residuals, diagnose
 from .stats.summary import Summary, note_undefined, summarise
 from .stats.tests import Anova, anova
 
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
     from .model.requests import Answer, Answers
     from .stats.comparison import Comparison
     from .stats.describe import Description
-    from .stats.diagnostics import Diagnostics
 
 
 class Run(NamedTuple):
@@ -56,7 +55,7 @@ class Run(NamedTuple):
     notes: Notes
     anova: Optional[Anova] = None
     comparison: Optional["Comparison"] = None
-    diagnostics: Optional["Diagnostics"] = None
+    diagnostics: Optional[Diagnostics] = None
     answers: Optional["Answers"] = None
     means: Mapping[str, "Means"] = {}
 
@@ -70,7 +69,7 @@ def look(source: Source, options: Options, digest: Any = None) -> "Description":
     from .stats.describe import describe
 
     notes = Notes()
-    loaded = read_table(source, options.reading, notes, digest=digest)
+    loaded = read_table(source, options.reading, notes, digest)
     return describe(keep_where(loaded, options.where, notes), options.choices, notes)
 
 
@@ -78,7 +77,7 @@ def run(source: Source, options: Options, digest: Any = None) -> Run:
     notes = Notes()  # a line for everything that is dropped, filled, merged or guessed
 
     # Load, count the gaps, and sort the columns into numerical and categorical.
-    loaded = read_table(source, options.reading, notes, _unused_columns(options), digest)
+    loaded = read_table(source, options.reading, notes, digest, _unused_columns(options))
     gaps = count_gaps(loaded)
     wanted = with_repeats_marked(keep_where(loaded, options.where, notes))
     plan = choose_columns(wanted, options.choices, notes)
@@ -100,8 +99,8 @@ def run(source: Source, options: Options, digest: Any = None) -> Run:
     residuals = Residuals(sample, fit)
     covariance = _covariance(residuals, table, plan, options.robust, notes)
     summary = summarise(fit, covariance, options.level, plan.formula.is_additive)
-    note_undefined(fit, covariance, summary, len(plan.formula.predictors), notes)
-    findings = find(selected, duplicates, estimates, residuals, covariance, summary)
+    note_undefined(fit, summary, len(plan.formula.predictors), notes)
+    findings = find(selected, duplicates, estimates, residuals, summary)
 
     # The recipe: fill the gaps with the mean, and solve for all its rows, then for the training rows alone.
     # Those weights give the validation and test RMSE.
@@ -130,8 +129,6 @@ def _on_request(done: Run, wanted: Table, options: Options) -> Run:
         rivals = [rival(wanted, text, options.choices, options.missing, notes) for text in options.compare]
         done = done._replace(comparison=compare([main, *rivals], done.residuals, covariance_of))
     if options.diagnostics:
-        from .stats.diagnostics import diagnose
-
         done = done._replace(diagnostics=diagnose(done.residuals, done.table, plan.formula))
     if options.predict or options.inverse:
         from .model.requests import answer_all

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING, Any, Optional, cast
 
 from .. import __version__, pipeline
 from ..errors import shell_word
+from ..exact.given import as_list
 from ..files import Path, write_whole
 from ..options import Options, as_typed, checked_options
 from ..reading.source import Reading, Source, is_file
 from ..reading.table import matching
 from ..render import text
-from ..report.blocks import Block, Contents, Heading, items
+from ..report.blocks import Block, Heading, items
 from ..report.figures import estimate_columns, figures, residual_columns
 from ..report.report import report
 from ..running import collector_paused
@@ -55,12 +56,13 @@ def carry_out(source: Source, options: Options, digest: Any) -> "Document":
     data = input_of(source)
     check_destinations(options, data)
     if options.describe:
-        from ..report.describe import CONTENTS
+        from ..report.describe import description, summary_columns, summary_figures
 
-        result = Document(pipeline.look(source, options, digest), CONTENTS, options, data, digest)
+        writers = description, summary_figures, summary_columns
+        result = Document(pipeline.look(source, options, digest), writers, options, data, digest)
     else:
         run = pipeline.run(source, options, digest)
-        result = Result(run, Contents(report, figures, estimate_columns), options, data, digest)
+        result = Result(run, (report, figures, estimate_columns), options, data, digest)
         if options.save:
             result.save(options.save)
         if options.residuals:
@@ -73,19 +75,18 @@ def carry_out(source: Source, options: Options, digest: Any) -> "Document":
 class Document:
     """What was found, in each format. Printing it gives the report. A renderer is imported when it is asked for."""
 
-    def __init__(self, run: Any, contents: Contents, options: Options, data: Input, digest: Any) -> None:
-        self._run, self._contents, self._options, self._data = run, contents, options, data
-        self._sha256 = digest and digest.hexdigest()
+    def __init__(self, run: Any, writers: Any, options: Options, data: Input, digest: Any) -> None:
+        self._run, self._options, self._data, self._sha256 = run, options, data, digest and digest.hexdigest()
+        self._report_of, self._figures_of, self._columns_of = writers
 
     def to_dict(self) -> dict[str, Any]:
         """Return every figure as plain data. This is what --json prints."""
-        return dict(json.loads(json.dumps(self._contents.figures(self._run))))  # a copy, which is safe to change
+        return dict(json.loads(json.dumps(self._figures_of(self._run))))  # a copy, which is safe to change
 
     def to_json(self) -> str:
         working = {"explain": text.render(self._working)} if self._options.explain else {}
         return json.dumps(self.to_dict() | working, indent=2, allow_nan=False)
 
-    @collector_paused
     def write(self, path: Path) -> None:
         """Write the result as .html, .md, .csv, .json or .txt, by the name's ending."""
         from ..render import html, markdown
@@ -93,18 +94,16 @@ class Document:
         check_destination(path, "--output", ENDINGS, self._data)
         ending = ending_of(path)
         if ending == ".csv":
-            self._write_csv(path, self._contents.columns(self._run))
+            self._write_csv(path, self._columns_of(self._run))
         elif ending in (".html", ".md"):
             render = html.page if ending == ".html" else markdown.render
             write_whole(path, [render(self._blocks + self._record())])
         else:
             write_whole(path, [self.to_json() if ending == ".json" else str(self), "\n"])
 
-    @collector_paused
     def __str__(self) -> str:
         return text.render(self._blocks)
 
-    @collector_paused
     def _repr_html_(self) -> str:
         from ..render.html import fragment
 
@@ -115,7 +114,7 @@ class Document:
 
     @cached_property
     def _blocks(self) -> list[Block]:
-        return self._contents.blocks(self._run) + (self._working if self._options.explain else [])
+        return [*self._report_of(self._run), *(self._working if self._options.explain else [])]
 
     @cached_property
     def _working(self) -> list[Block]:
@@ -158,7 +157,6 @@ class Predictor:
 
     @collector_paused
     def _predict(self, rows: Any, intervals: bool) -> list["Prediction"]:
-        from ..exact.given import as_list
         from ..model.new_rows import read_new_rows
         from ..model.predict import predict
         from ..model.requests import as_record
@@ -198,7 +196,6 @@ class Result(Document, Predictor):
         columns = residual_columns(self._run)
         return [dict(zip(columns, row)) for row in zip(*columns.values())]
 
-    @collector_paused
     def explain(self) -> str:
         """Return the calculation, step by step."""
         return text.render(self._working)

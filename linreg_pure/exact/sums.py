@@ -19,6 +19,8 @@ from .lanes import unpack
 from .scaled import ONE, Scaled
 from .symmetric import Symmetric
 
+RowWeights = Optional[Sequence[int]]
+
 Y = ""  # the target's name among the sums; no term can have it
 PACK_BYTES = 160  # past about this length, packing more columns together saves nothing
 MOST_PACKED_DUMMIES = 40  # a larger category would be mostly empty lanes, so it is tallied instead
@@ -128,7 +130,7 @@ def _products(design: Design, row_weights: Optional[Scaled], rows: Sequence[int]
     return ints
 
 
-def _group_products(blocks: list[Block], group: slice, width: int, chunk_weights: Optional[Sequence[int]]) -> list[int]:
+def _group_products(blocks: list[Block], group: slice, width: int, chunk_weights: RowWeights) -> list[int]:
     """Return each column's product with a packed group, up to the group's end.
 
     X^T X is symmetric, so a block in the group meets only those that are packed by the time it is.
@@ -155,9 +157,7 @@ def _groups(blocks: list[Block], start: int, bits: list[int], room: int) -> Iter
             start = stop
 
 
-def _packed_onto(
-    packed: Sequence[int], block: Block, width: int, chunk_weights: Optional[Sequence[int]]
-) -> Sequence[int]:
+def _packed_onto(packed: Sequence[int], block: Block, width: int, chunk_weights: RowWeights) -> Sequence[int]:
     """Return the packed column with more lanes, for this block times the row weights."""
     values, shift = block.values, 8 * width * len(block.names)
     if chunk_weights:
@@ -180,9 +180,7 @@ def _cross_products(block: Block, v: Sequence[int]) -> list[int]:
     return by_level[:-1]
 
 
-def _tally(
-    ints: list[list[int]], a: Block, rows: range, b: Block, columns: range, chunk_weights: Optional[Sequence[int]]
-) -> None:
+def _tally(ints: list[list[int]], a: Block, rows: range, b: Block, columns: range, chunk_weights: RowWeights) -> None:
     """Return nothing, but add the products of two blocks of dummies to `ints`. Each row adds to just one."""
     for i, j, x, z, weight in zip(a.codes or (), b.codes or (), a.values, b.values, chunk_weights or repeat(1)):
         if i != NO_COLUMN != j:

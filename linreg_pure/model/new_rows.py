@@ -108,9 +108,8 @@ def _refuse_strays(column: Column, remarks: Remarks) -> None:
             advice = "; --date-order gives the order of its parts"
         elif format.kind == NUMBER and the_other_way.numeral(cell):
             advice = f"; if that is how the new numbers are written, add --decimal {shell_word(other)}"
-            advice = (
-                "; it could have decimals or thousands, and --decimal says which" if reads_both_ways(cell) else advice
-            )
+            if reads_both_ways(cell):
+                advice = "; it could have decimals or thousands, and --decimal says which"
         remarks.refuse([row], f"cannot read {quote(cell)} in {quote(column.name)}{advice}")
 
 

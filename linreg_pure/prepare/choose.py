@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Container, Sequence
 from operator import lt
 from typing import NamedTuple, Optional
 
@@ -57,9 +57,7 @@ def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "
     names = table.columns
     if len(names) == 1 and options.formula is None:
         advice = f"If the file has more, name their separator with --delimiter. {LOOK}"
-        raise RegressionError(
-            f"Found only one column, {quote(next(iter(names)))}, and a regression needs two. {advice}"
-        )
+        raise RegressionError(f"Found only one column, {quote(min(names))}, and a regression needs two. {advice}")
     features, categorical = find_all(options.features, names), find_all(options.categorical, names)
     ignored = find_all(options.ignore, names)
     cluster = None if options.cluster is None else find(options.cluster, names)
@@ -109,8 +107,7 @@ def choose_columns(table: Table, options: Choices, notes: Notes, option: str = "
     for name, skip in skipped.items():
         notes.add(f"Skipped ({skip.reason})", [name], skip.advice)
     reasons = {name: skip.reason for name, skip in skipped.items()}
-    if overruled := [name for name in ignored if name in formula.predictors]:
-        notes.add("Used in spite of --ignore, since the formula names it", overruled)
+    notes.add("Used by the formula, in spite of --ignore", [name for name in ignored if name in formula.predictors])
     _note_row_counters(table, formula, notes)
     reasons.update((name, "named in --ignore") for name in ignored if name not in used)
     return Plan(formula, row_weight, cluster, reasons, other_targets)
@@ -130,9 +127,7 @@ def _check(formula: Formula, options: Choices, skipped: dict[str, Skip]) -> None
         raise RegressionError(f"No usable column is left to predict {quote(formula.target.name)} from.{advice} {LOOK}")
 
 
-def _guess_target(
-    table: Table, named: Collection[Optional[str]], given: Collection[Optional[str]]
-) -> tuple[str, list[str]]:
+def _guess_target(table: Table, named: Container[object], given: Container[object]) -> tuple[str, list[str]]:
     """Take a column called target, or y where it is no coordinate, or else the last numerical column."""
     numeric = [name for name, found in table.columns.items() if found.kind == NUMBER and name not in named]
     numeric = [name for name in numeric if name not in given] or numeric
@@ -215,10 +210,6 @@ def _note_row_counters(table: Table, formula: Formula, notes: Notes) -> None:
     if len(formula.predictors) < 2 or table.n < 10:
         return
     for predictor in map(table.columns.__getitem__, formula.predictors):
-        start = predictor.values[0]
-        if (
-            predictor.unit == 1
-            and start in (0, 1)
-            and all(v == i + start for v, i in zip(predictor.values, table.rows))
-        ):
+        shifts = (value - row for value, row in zip(predictor.values, table.rows))
+        if predictor.unit == 1 and predictor.values[0] in (0, 1) and all(k == predictor.values[0] for k in shifts):
             notes.add("Used a column that only counts the rows", [predictor.name], "--ignore leaves it out.")

@@ -169,8 +169,7 @@ def rows_lacking_a_category(table: Table, formula: Formula, notes: Notes) -> lis
         notes.add("Dropping the rows that lack a category would cost over 10%, so a gap is its own level in", plain)
         gappy = [name for name in gappy if name not in plain]
     rows = rows_with_gaps(table, gappy)
-    if rows:
-        notes.add(f"Dropped {count(len(rows), 'row')} with no {' or '.join(gappy)}", map(table.where, rows))
+    notes.add(f"Dropped {count(len(rows), 'row')} with no {' or '.join(gappy)}", map(table.where, rows))
     return rows
 
 
@@ -191,6 +190,5 @@ def rows_with_gaps(table: Table, names: Sequence[str]) -> list[int]:
 def _dropped(table: Table, rows: list[int], which: str, notes: Notes) -> Table:
     if len(rows) == table.n:
         raise RegressionError(f"No rows are left after dropping those {printable(which)}.")
-    if rows:
-        notes.add(f"Dropped {count(len(rows), 'row')} {which}", map(table.where, rows))
+    notes.add(f"Dropped {count(len(rows), 'row')} {which}", map(table.where, rows))
     return table.without(rows)

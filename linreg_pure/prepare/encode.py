@@ -17,6 +17,8 @@ from .clean import ROW_WEIGHT, require_defined
 from .evaluate import Columns, evaluate, undefined_rows
 from .terms import Expression, Formula, Term, name_of
 
+Levels = dict[str, list[str]]
+
 
 class Encoding(NamedTuple):
     """What is learned from the rows being fitted, and then applied to any other row."""
@@ -24,7 +26,7 @@ class Encoding(NamedTuple):
     formula: Formula
     numerical: list[str]  # the columns that are used as numbers
     means: dict[str, Fraction]  # of those that may have a gap to fill
-    levels: dict[str, list[str]]  # by factor; the reference level comes first
+    levels: Levels  # by factor; the reference level comes first
 
     @property
     def size(self) -> int:
@@ -93,7 +95,7 @@ def encode(columns: Columns, encoding: Encoding, n: int) -> tuple[Design, dict[E
     return X, {factor: undefined_rows(factor, outcome, columns) for factor, outcome in outcomes.items()}
 
 
-def coded_levels(encoding: Encoding) -> list[dict[str, list[str]]]:
+def coded_levels(encoding: Encoding) -> list[Levels]:
     """Return, for each term, the levels of each of its categories that get a dummy.
 
     Dummies for all the levels add up to what is left of the term without that category: for a
@@ -116,9 +118,7 @@ def coded_levels(encoding: Encoding) -> list[dict[str, list[str]]]:
     return coded
 
 
-def _block(
-    term: Term, dummies: dict[str, list[str]], numbers: dict[Expression, Scaled], columns: Columns, ones: Block
-) -> Block:
+def _block(term: Term, dummies: Levels, numbers: dict[Expression, Scaled], columns: Columns, ones: Block) -> Block:
     """Multiply out a term. Its numbers give one product, and its categories say which column holds it."""
     product: Optional[Scaled] = None
     codes: Optional[list[int]] = None

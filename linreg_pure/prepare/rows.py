@@ -70,11 +70,9 @@ def _refuse_unique_labels(table: Table, formula: Formula) -> None:
         if column and column.kind == LABEL and is_nearly_unique(column) and table.n > 1:
             if fault := why_unread(column.known()[:100]):
                 raise RegressionError(f"{quote(factor.name)} has unreadable dates: {fault}. Write them as 2021-01-31.")
-            raise RegressionError(
-                f"{quote(factor.name)} has {len(set(column.values)):,} labels in {count(table.n, 'row')}. With a dummy "
-                "for nearly every row, any data would fit. Leave it out of the formula, "
-                f"or add --ignore {shell_word(factor.name)}."
-            )
+            found = f"{quote(factor.name)} has {len(set(column.values)):,} labels in {count(table.n, 'row')}"
+            advice = f"Leave it out of the formula, or add --ignore {shell_word(factor.name)}."
+            raise RegressionError(f"{found}. With a dummy for nearly every row, any data would fit. {advice}")
 
 
 class Splitting(NamedTuple):

@@ -128,7 +128,7 @@ class Formula(NamedTuple):
 
     @property
     def text(self) -> str:
-        text = f"{self.target.name} ~ {' + '.join(map(name_of, self.terms)) or 1}"
+        text = f"{self.target.quoted().name} ~ {' + '.join(map(self.typed, self.terms)) or 1}"
         return text if self.intercept else f"{text} - 1"
 
     def typed(self, term: Term) -> str:

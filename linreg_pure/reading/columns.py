@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, Union
 
 from ..errors import Notes, shell_word
 from ..exact import ONE, Scaled, figure, from_ratios, joined, nearest_float, picked
+from ..exact.given import vector
 from . import dates
 from .cells import GAPS, is_blank, is_gap_among_numbers, tidy
 from .formats import BLANK_LEVEL, DATE, LABEL, NUMBER, Format, typed_value
@@ -72,7 +73,7 @@ class Column(NamedTuple):
         notes = Notes()
         notes.extend(self.notes)
         notes.add(lead, items, advice)
-        return self._replace(notes=notes) if items else self
+        return self._replace(notes=notes)
 
     def asking(self, question: str) -> "Column":
         return self._replace(problem=f"{question}. Or leave the column out with --ignore {shell_word(self.name)}.")
@@ -175,8 +176,6 @@ def _days(cells: Cells, format: Format) -> tuple[Scaled, Others, list[int]]:
 
 
 def _typed(cells: Values) -> tuple[Scaled, Others]:
-    from ..exact.given import vector
-
     items = cells.items
     others: Others = {}
     if cells.kind == DATE:

@@ -20,6 +20,7 @@ class Body(NamedTuple):
     sample: list[Row]
     width: int  # up to the last column that most rows fill
     numeric: list[int]  # the columns that hold numbers, the fullest first
+    separator: str
 
     def under_numbers(self, row: Row) -> list[str]:
         return [row[j] for j in self.numeric if j < len(row)]
@@ -81,7 +82,7 @@ def _is_prose(row: Row) -> bool:
     return any(cell.startswith(" ") for cell in row[1:]) or row[0].endswith(":") or ": " in row[0]
 
 
-def find_body(rows: list[Row]) -> Body:
+def find_body(rows: list[Row], separator: str) -> Body:
     """Judge by the last rows of the first batch that hold numbers: titles do not reach so far."""
     filled = [row for row in rows[-10 * SAMPLE :] if any(row)] or rows
     sample = [row for row in filled[-2 * SAMPLE :] if any(map(is_number, row))] or filled
@@ -92,24 +93,22 @@ def find_body(rows: list[Row]) -> Body:
     numbers = [sum(map(is_number, column)) for column in columns]
     numeric = [j for j, column in enumerate(columns) if numbers[j] and numbers[j] >= sum(map(is_text, column))]
     ends = sorted(len(trimmed(row)) for row in sample)
-    return Body(sample, ends[len(ends) // 2], sorted(numeric, key=lambda j: -numbers[j]))
+    return Body(sample, ends[len(ends) // 2], sorted(numeric, key=lambda j: -numbers[j]), separator)
 
 
-def find_start(
-    rows: list[Row], body: Body, separator: str, header: Optional[bool], wanted: Sequence[str]
-) -> tuple[int, bool]:
+def find_start(rows: list[Row], body: Body, header: Optional[bool], wanted: Sequence[str]) -> tuple[int, bool]:
     """Return the table's first row, and whether that row is a header."""
     if starts := [i + 1 for i, row in enumerate(rows) if len(row) == 1 and row[0].strip().lower() == "@data"]:
         return min(starts[0], len(rows) - 1), bool(header)  # an ARFF file says where its table starts
     data = list(islice((i for i, row in enumerate(rows) if body.holds_data(row)), SAMPLE))
-    full = [i for i, row in enumerate(rows[: data[-1] + 1] if data else rows) if _is_full_width(row, body, separator)]
+    full = [i for i, row in enumerate(rows[: data[-1] + 1] if data else rows) if _is_full_width(row, body)]
     if not data or not full:
         uncommented = [i for i in full if not is_comment(rows[i])] or full
         return (uncommented or [next(i for i, row in enumerate(rows) if trimmed(row))])[0], header is not False
 
     first = next((i for i in data if not is_comment(rows[i])), data[0])
     candidates = [i for i in full if i <= first and body.names_in(rows[i])]
-    if separator == " " and not header and sum(map(is_comment, rows[:first])) > 1:
+    if body.separator == " " and not header and sum(map(is_comment, rows[:first])) > 1:
         candidates = [i for i in candidates if not (is_comment(rows[i]) and re.search(SENTENCE, " ".join(rows[i])))]
     if not any(body.is_named_by(rows[i]) for i in candidates):
         # Settings such as "Samples,100" look like data, but a whole header follows them.
@@ -122,11 +121,11 @@ def find_start(
     return first, bool(header)
 
 
-def _is_full_width(row: Row, body: Body, separator: str) -> bool:
+def _is_full_width(row: Row, body: Body) -> bool:
     """A lone first cell above a wider table is a title, and so is a sentence. A comment must fit exactly."""
     width = len(trimmed(row))
     if is_comment(row) and not body.holds_data(row):
-        return body.width <= len(trimmed(header_cells(row, body, separator))) <= len(body.sample[0])
+        return body.width <= len(trimmed(header_cells(row, body))) <= len(body.sample[0])
     return width >= min(2, body.width or 1) and not is_rule(row) and not (_is_prose(row) and width < body.width - 1)
 
 
@@ -145,10 +144,10 @@ def _merits(rows: list[Row], i: int, body: Body, wanted: Sequence[str]) -> tuple
     )
 
 
-def header_cells(row: Row, body: Body, separator: str) -> Row:
+def header_cells(row: Row, body: Body) -> Row:
     """Return a header's names, without a comment mark. Between spaces, a bracketed unit joins its name."""
     cells = list(row)
-    if separator == " ":
+    if body.separator == " ":
         cells = cells[1:] if cells[0] in ("#", "//") and len(cells) > 1 else cells
         for j in reversed(range(1, len(cells)) if len(cells) > body.width else ()):
             if cells[j].startswith(("(", "[")):
@@ -157,12 +156,14 @@ def header_cells(row: Row, body: Body, separator: str) -> Row:
     return cells
 
 
-def has_row_names(header: Row, rows: list[Row], body: Body, separator: str) -> bool:
+def has_row_names(header: Row, rows: list[Row], body: Body) -> bool:
     """R writes a name in front of each row, with no header cell above it."""
     rows = [row for row in rows if len(trimmed(row)) > 1]
     if len(header) != body.width - 1 or any(len(trimmed(row)) != body.width for row in rows):
         return False
     names = [row[0].strip() for row in rows]
     # With commas, other numbers may be half of a cell such as 120,000. Spaces leave no such doubt.
-    are_counts = all(map(str.isdigit, names)) if separator == " " else names == [str(i + 1) for i in range(len(names))]
+    are_counts = (
+        all(map(str.isdigit, names)) if body.separator == " " else names == [str(i + 1) for i in range(len(names))]
+    )
     return len(set(names)) == len(names) and (are_counts or not any(map(is_number, names)))

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from itertools import groupby, islice
-from typing import NamedTuple, Optional
+from typing import Any, NamedTuple, Optional
 
 from ..errors import quote, shell_word
 from ..exact import written
@@ -28,9 +28,7 @@ class Fault(NamedTuple):
     may_be_slip: bool = False  # if it is the only one
 
 
-def typed_columns(
-    sheet: Sheet, given: Format, multiply: Optional[bool], as_written: Collection[str]
-) -> Iterator[Column]:
+def typed_columns(sheet: Sheet, given: Format, multiply: Optional[bool], as_written: list[str]) -> Iterator[Column]:
     """Decide each column's format and read it. The other arguments hold what the options say."""
     most_text = len(sheet.places.numbers) // 10 + 1
     texts = {name: cells for name, cells in zip(sheet.names, sheet.columns) if isinstance(cells, Text)}
@@ -46,7 +44,7 @@ def typed_columns(
         elif kinds[name] and (kinds[name] != TIME or DATE in kinds.values() or _shows_a_clock(cells)):
             column = _as_labels(name, cells, given, kinds[name])
         else:
-            column = _of_text(name, cells, surveys[name], in_file, given, multiply, sheet)
+            column = _of_text(name, surveys[name], in_file, given, multiply, sheet)
         if column.kind == LABEL and isinstance(cells, Text) and name not in as_written:
             column = merged_spellings(column)
         yield column if 0 in column.gaps or column.problem else column._replace(format=Format(EMPTY))
@@ -61,12 +59,10 @@ def _of_values(name: str, cells: Values, given: Format, places: Places) -> Colum
     return column._replace(format=column.format._replace(decimal="" if column.unit == 1 else "."))
 
 
-def _of_text(
-    name: str, text: Text, survey: Survey, in_file: Counter[str], given: Format, multiply: Optional[bool], sheet: Sheet
-) -> Column:
+def _of_text(name: str, survey: Survey, in_file: Counter[str], given: Format, multiply: Any, sheet: Sheet) -> Column:
     """A column is numerical if 90% of its filled cells are numbers, or all but one of four or more."""
-    decimal = given.decimal or decimal_mark(survey, in_file, sheet.separator)
-    multiply = suffixes_multiply(survey, text) if multiply is None else multiply
+    text, decimal = survey.text, given.decimal or decimal_mark(survey, in_file, sheet.separator)
+    multiply = suffixes_multiply(survey) if multiply is None else multiply
     given = given._replace(decimal="." if decimal is None else decimal)
     format = number_format(survey, given, multiply is not False)
     column = read_column(name, text, format)

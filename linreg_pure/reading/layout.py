@@ -22,23 +22,22 @@ class Purpose(NamedTuple):
 
     unused: Optional[int] = None  # if all but so many columns are to be fitted, too many can be refused at once
     predictors: Optional[Sequence[str]] = None  # if its rows are to be predicted, every one counts
+    one_table: bool = False  # if --lines has chosen it
 
 
-def read_sheet(
-    batches: Iterator[Batch], separator: str, header: Optional[bool], one_table: bool, purpose: Purpose
-) -> Sheet:
+def read_sheet(batches: Iterator[Batch], separator: str, header: Optional[bool], purpose: Purpose) -> Sheet:
     """Find the table among the rows of a file."""
     held = next((batch for batch in batches if any(map(trimmed, batch.rows))), None)
     if held is None:
         raise RegressionError("The file is empty.")
-    body = find_body(held.rows)
+    body = find_body(held.rows, separator)
     if purpose.unused is not None:
         check_size(sum(len({row[j] for row in body.sample}) > 1 for j in body.numeric) - purpose.unused)
-    start, has_header = find_start(held.rows, body, separator, header, purpose.predictors or ())
+    start, has_header = find_start(held.rows, body, header, purpose.predictors or ())
     below = Batch(held.rows[start + has_header :], held.lines[start + has_header :])
     if has_header:
-        names = header_cells(held.rows[start], body, separator)
-        is_short = has_row_names(names, below.rows, body, separator)
+        names = header_cells(held.rows[start], body)
+        is_short = has_row_names(names, below.rows, body)
         sheet = Sheet(["", *names] if is_short else names, separator)
         if is_short:
             sheet.notes.add("Took each row's first cell for a row name, since the header is one cell short")
@@ -46,13 +45,13 @@ def read_sheet(
         sheet = Sheet([""] * len(body.sample[0]), separator, has_header=False)
         if header is None:
             sheet.notes.add("Found no header, so the columns are column1, column2, ...; --header overrides this")
-    if titles := [f"line {line}" for row, line in zip(held.rows[:start], held.lines) if trimmed(row)]:
-        sheet.notes.add("Passed over text above the table", titles, "--lines chooses the lines to read.")
+    titles = (f"line {line}" for row, line in zip(held.rows[:start], held.lines) if trimmed(row))
+    sheet.notes.add("Passed over text above the table", titles, "--lines chooses the lines to read.")
 
     # The last two batches are held back, since only the end of the file shows what is a footnote.
     sheet.first_line = held.lines[start]
-    sorter = _Sorter(sheet, body, held.rows[start] if has_header else [], one_table)
-    if purpose.predictors is None and not one_table:
+    sorter = _Sorter(sheet, body, held.rows[start] if has_header else [], purpose.one_table)
+    if purpose.predictors is None and not purpose.one_table:
         commented = sum(is_comment(row) and body.holds_data(row) for row in below.rows if row and "#" in row[0])
         sorter.rows_are_commented_out = RARE * commented <= max(len(below.rows), RARE)
     waiting = [sorter.without_opening(below)]
@@ -142,10 +141,8 @@ class _Sorter:
             what = "a ruled line"
         elif self._starts_another_table(filled, line):
             above = f"--lines {self.first_line}-{line - 1 - (self.title_line == line - 1)} or "
-            raise RegressionError(
-                f"A second table, or a header in another order, starts on line {line}. Read one table at a time, "
-                f"as with {above if self.data_line < line else ''}--lines {line}-"
-            )
+            advice = f"Read one table at a time, as with {above if self.data_line < line else ''}--lines {line}-"
+            raise RegressionError(f"A second table, or a header in another order, starts on line {line}. {advice}")
         elif tidy(filled[0]) in self.header[:1] and list(map(tidy, filled)) == self.header:
             what = "a repeat of the header"
         else:

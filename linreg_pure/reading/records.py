@@ -102,10 +102,10 @@ def _checked_starts(rows: list[Row], text: Iterator[str], dialect: Dialect, firs
             except csv.Error:
                 raise _unclosed(line) from None
             if _holds_rows(spanned, len(row), dialect.separator):
-                raise RegressionError(
-                    f'The quote (") on line {line} makes one cell of the rows down to line {line + len(spanned) - 1}. '
-                    "If it is a ditto mark, write the value in its place."
+                fault = (
+                    f'The quote (") on line {line} makes one cell of the rows down to line {line + len(spanned) - 1}'
                 )
+                raise RegressionError(f"{fault}. If it is a ditto mark, write the value in its place.")
         starts.append(line)
         line += len(spanned)
     return starts, line - first
@@ -121,9 +121,7 @@ def _unclosed(line: int) -> RegressionError:
     return RegressionError(f'A quote (") opens on line {line} and is not closed where its cell ends. Fix that cell.')
 
 
-def split_lines(
-    blocks: Iterator[list[str]], first_line: int, separator: Optional[str], lone_name: str
-) -> tuple[str, Iterator[Batch]]:
+def split_lines(blocks: Iterator[list[str]], first: int, separator: str, lone_name: str) -> tuple[str, Iterator[Batch]]:
     """Return the separator and the rows. If the first line is just `lone_name`, there is one column."""
     start: list[str] = []
     for block in blocks:
@@ -141,7 +139,7 @@ def split_lines(
         dialect = _dialect(separator, head) if separator else best_dialect(head)
         separator = dialect.separator
     size = max(10, min(BATCH, LINE_LIMIT // max(map(len, head), default=1)))  # fewer rows at a time, if they are long
-    return separator, batches(chain(start, chain.from_iterable(blocks)), dialect, first_line + bool(announced), size)
+    return separator, batches(chain(start, chain.from_iterable(blocks)), dialect, first + bool(announced), size)
 
 
 def _first_lines(lines: list[str]) -> list[str]:

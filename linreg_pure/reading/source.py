@@ -28,7 +28,7 @@ Source = Any  # a path, "-", an open text file, a data frame, a dict of columns,
 class Reading(NamedTuple):
     """The options for reading."""
 
-    delimiter: Optional[str] = None
+    delimiter: str = ""
     decimal: str = ""
     encoding: str = "utf-8-sig"
     header: Optional[bool] = None
@@ -44,9 +44,7 @@ def is_file(source: Source) -> bool:
     return isinstance(source, (str, os.PathLike)) or hasattr(source, "readline")
 
 
-def read_table(
-    source: Source, options: Reading, notes: Notes, unused: Optional[int] = None, digest: Any = None
-) -> Table:
+def read_table(source: Source, options: Reading, notes: Notes, digest: Any, unused: Optional[int] = None) -> Table:
     sheet = load_sheet(source, options, Purpose(unused), digest)
     table = typed_table(sheet, options)
     if is_file(source) and options.lines == EVERY_LINE and (totals := rows_of_totals(table, sheet.first_line)):
@@ -115,7 +113,7 @@ def _read(stream: Any, options: Reading, purpose: Purpose) -> Sheet:
     lines = options.lines
     lone_name = purpose.predictors[0] if purpose.predictors and len(purpose.predictors) == 1 else ""
     separator, batches = split_lines(blocks_of_lines(stream, lines), lines.start, options.delimiter, lone_name)
-    return read_sheet(batches, separator, options.header, lines != EVERY_LINE, purpose)
+    return read_sheet(batches, separator, options.header, purpose._replace(one_table=lines != EVERY_LINE))
 
 
 def _hashed(raw: BinaryIO, digest: Any) -> BinaryIO:

@@ -25,7 +25,7 @@ class Survey:
         self.currencies: Counter[str] = Counter()
         self.units: Counter[str] = Counter()
         self.dashed = 0  # cells such as 50-
-        self.is_text = False
+        self.text, self.is_text = text, False
 
         gaps = {shape_of(tidy(gap).casefold()).decode() for gap in na}
         # The first few cells usually settle the mark, and then the rest take only a glance.
@@ -132,14 +132,14 @@ def number_format(column: Survey, given: Format, multiply: bool) -> Format:
     return chosen._replace(units=(unit,) if unit in ("", "%") or unit.lower() in DOUBTFUL_UNITS else (unit, ""))
 
 
-def suffixes_multiply(column: Survey, text: Text) -> Optional[bool]:
+def suffixes_multiply(column: Survey) -> Optional[bool]:
     """Tell whether K, M and B are multipliers rather than units, or return None if the user must say."""
     suffixes, has_currency = set(column.units) - {""}, any(column.currencies)
     if not suffixes or not suffixes <= set(MULTIPLIERS) or suffixes <= {"m", "b", "T"}:  # alone, m may be metres
         return False
     if len(suffixes) > 1:
         return None if "m" in suffixes and not has_currency else True
-    numbers = (read_number(cell, ".") or read_number(cell, ",") for cell in text.cells())
+    numbers = (read_number(cell, ".") or read_number(cell, ",") for cell in column.text.cells())
     bare = sum(1 for number in numbers if number and number.whole and not number.unit)
     if sum(column.units.values()) - column.units[""] > 1:
         return None if bare == 1 else bare > 1

@@ -37,10 +37,9 @@ def rows_of_totals(table: Table, first_line: Optional[int] = None) -> list[int]:
             is_total = re.match(r"(?i)(grand )?totals?\W*($|[:(])", tidy(last)) and labels.count(last) == 1
             if is_total and first_line and any(not column.gaps[-1] for column in numeric):
                 line = table.line(table.n - 1)
-                raise RegressionError(
-                    f"The row {quote(last)} on line {line} is not the sum of the others. If it is no data, "
-                    f"add --lines {first_line}-{line - 1}; if it is, add --lines {first_line}-{line}."
-                )
+                advice = f"add --lines {first_line}-{line - 1}; if it is, add --lines {first_line}-{line}"
+                fault = f"The row {quote(last)} on line {line} is not the sum of the others"
+                raise RegressionError(f"{fault}. If it is no data, {advice}.")
     return []
 
 

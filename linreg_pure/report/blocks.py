@@ -1,8 +1,8 @@
 """The pieces that a report is made of. They hold users' text as it is, and each renderer makes it safe."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
-from typing import Any, NamedTuple, Optional, Union
+from typing import NamedTuple, Optional, Union
 
 from ..exact import Scaled, from_ratios
 from ..textbook.arithmetic import Number
@@ -76,14 +76,6 @@ class Bars(NamedTuple):
 
 
 Block = Union[Heading, Paragraph, Table, Working, Chart, Bars]
-
-
-class Contents(NamedTuple):
-    """The functions that turn one kind of run into its report, its JSON and the columns of its CSV file."""
-
-    blocks: Callable[[Any], list[Block]]
-    figures: Callable[[Any], dict[str, Any]]
-    columns: Callable[[Any], dict[str, Any]]
 
 
 def unbroken(text: str) -> str:

@@ -11,7 +11,7 @@ from ..reading.columns import Column
 from ..reading.formats import NUMBER
 from ..reading.table import Table as Rows
 from ..stats.describe import KINDS, QUARTILES, Description
-from .blocks import Block, Contents, Heading, Paragraph, Table, items
+from .blocks import Block, Heading, Paragraph, Table, items
 from .phrases import LIST_LIMIT, shortened
 
 FIRST_ROWS = 5
@@ -102,8 +102,5 @@ def summary_columns(found: Description) -> dict[str, Any]:
     return {"column": list(found.summary), **{key: [s.get(key) for s in found.summary.values()] for key in keys}}
 
 
-def figures(found: Description) -> dict[str, Any]:
+def summary_figures(found: Description) -> dict[str, Any]:
     return {"summary": found.summary, "correlations": found.correlations, "notes": found.notes.sentences()}
-
-
-CONTENTS = Contents(description, figures, summary_columns)

@@ -7,8 +7,7 @@ from statistics import NormalDist
 from ..exact import Scaled, figure
 from ..pipeline import Run
 from ..prepare.terms import name_of
-from ..stats.diagnostics import Diagnostics
-from ..stats.residuals import Residuals, some_rows
+from ..stats.residuals import Diagnostics, Residuals, some_rows
 from .blocks import Block, Chart, Heading, Series, Table, extent, items, sentence, straight
 from .charts import of_some_rows
 from .phrases import p_clause, p_value, percentage

@@ -85,7 +85,7 @@ def _fit_figures(fit: Fit, summary: Summary) -> Paragraph:
         f"{r2} = {share(q.r2)} (adjusted {share(q.adj_r2)}){aic}, RMSE = {figure(q.rmse)}",
         f"Residual standard error = {figure(q.residual_se)} on {count(q.df, 'degree')} of freedom",
     ]
-    if q.f is not None:
-        terms = len(fit.weights) - fit.intercept
-        lines.append(f"F = {figure(q.f, 4)} on {terms:,} and {summary.df:,} degrees of freedom, {p_clause(q.f_p)}")
+    if q.f is not None and summary.covariance:
+        terms, df = len(fit.weights) - fit.intercept, summary.covariance.df
+        lines.append(f"F = {figure(q.f, 4)} on {terms:,} and {df:,} degrees of freedom, {p_clause(q.f_p)}")
     return Paragraph(lines)

@@ -118,6 +118,4 @@ def _keeping(run: Run, predictors: Collection[str]) -> Change:
 
 
 def _with_terms(run: Run, terms: list[Term]) -> Change:
-    formula = run.plan.formula
-    text = f"{formula.target.quoted().name} ~ {' + '.join(map(formula.typed, terms)) or 1}"
-    return {"formula": text if formula.intercept else f"{text} - 1", "target": None, "features": None, "degree": None}
+    return {"formula": run.plan.formula._replace(terms=terms).text, "target": None, "features": None, "degree": None}

@@ -5,7 +5,7 @@ Numbers are exact where they are short, and long tables lose their middle.
 
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
-from typing import Optional, Union
+from typing import Optional
 
 from ..exact import INTERCEPT, Scaled, Y, constant, exact_line, magnitude, to_digits, written
 from ..pipeline import Run
@@ -106,9 +106,7 @@ def _added_up(columns: dict[str, Scaled]) -> Table:
     return Table([["", *columns], *rows, ["total", *(show(column.total()) for column in columns.values())]])
 
 
-def _rmse_and_r2(
-    chains: list[list[str]], sse: Fraction, sst: Fraction, n: Union[Fraction, int], n_name: str
-) -> list[Block]:
+def _rmse_and_r2(chains: list[list[str]], sse: Fraction, sst: Fraction, n: Number, n_name: str) -> list[Block]:
     """Return these sums of squares, followed by RMSE and R^2."""
     rmse = worked("RMSE", f"sqrt(SSE / {n_name})", f"sqrt({operand(sse)} / {operand(n)})", metrics.rmse(sse, n))
     if not sst:

@@ -1,7 +1,7 @@
 """Several models on the same rows. One set of sums holds all their terms, and each model is a cut of it."""
 
 from collections.abc import Callable
-from typing import NamedTuple, Optional
+from typing import Any, NamedTuple, Optional
 
 from ..errors import Notes, RegressionError, UsageError, quote
 from ..exact import INTERCEPT, Design, Fit, Sample, Sums, solve
@@ -14,6 +14,8 @@ from .covariance import Covariance
 from .residuals import Residuals
 from .summary import quality_of
 from .tests import f_test
+
+CovarianceOf = Callable[[Residuals, Table], Optional[Covariance]]
 
 
 class Compared(NamedTuple):
@@ -49,9 +51,7 @@ def rival(table: Table, text: str, choices: Choices, missing: str, notes: Notes)
     return Contender(text, plan.formula, drop_unusable(select_columns(table, plan, notes), plan, missing, Notes()))
 
 
-def compare(
-    contenders: list[Contender], main: Residuals, covariance_of: Callable[[Residuals, Table], Optional[Covariance]]
-) -> Comparison:
+def compare(contenders: list[Contender], main: Residuals, covariance_of: CovarianceOf) -> Comparison:
     """`main` is the fit of the first, whose sums and residuals serve again if the rows are the same."""
     tables = _on_the_same_rows(contenders)
     fits = [main] if tables[0].n == main.fit.sums.n else []
@@ -66,7 +66,7 @@ def compare(
     models = []
     for rows, model in zip(fits, contenders):
         q = quality_of(rows.fit, None)
-        test = _nested_test(fits[0].fit, rows.fit, sums, every, lambda both: covariance_of(both, tables[0]))
+        test = _nested_test(fits[0].fit, rows.fit, sums, every, tables[0], covariance_of)
         models.append(Compared(model.text, q.r2, q.adj_r2, q.aic, q.bic, rows.leave_one_out_rmse(), *test))
     sizes = [len(rows.fit.weights) for rows in fits]
     return Comparison(tables[0].n, models, sizes, [rows.fit.intercept for rows in fits])
@@ -87,10 +87,8 @@ def _on_the_same_rows(contenders: list[Contender]) -> list[Table]:
     return [table.without([i for i, row in enumerate(table.rows) if row not in shared]) for table in tables]
 
 
-def _nested_test(
-    a: Fit, b: Fit, sums: Sums, every: Sample, covariance_of: Callable[[Residuals], Optional[Covariance]]
-) -> tuple[Optional[float], Optional[int], Optional[float]]:
-    """A model holds another if the other's terms add nothing to it, as x adds nothing to C(x)."""
+def _nested_test(a: Fit, b: Fit, sums: Sums, every: Sample, rows: Table, covariance_of: CovarianceOf) -> Any:
+    """Return F, df and p. A model holds another if the other's terms add nothing to it, as C(x) holds x."""
     small, large = sorted((a, b), key=lambda fit: len(fit.weights))
     both = large
     if not small.weights.keys() <= large.weights.keys():
@@ -98,5 +96,5 @@ def _nested_test(
     added = [name for name in both.sums.origins if name not in small.weights and (both.intercept or name != INTERCEPT)]
     if not len(small.weights) < len(both.weights) == len(large.weights):
         return None, None, None
-    df, _, f, p = f_test(both, covariance_of(Residuals(every, both)), added)
+    df, _, f, p = f_test(both, covariance_of(Residuals(every, both), rows), added)
     return f, df, p

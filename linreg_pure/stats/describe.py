@@ -38,8 +38,7 @@ def describe(table: Table, choices: Choices, notes: Notes) -> Description:
     names = [name for name in table.columns if name == target or (name in (features or [name]) and name not in ignored)]
     columns = {name: _as_read(table, name, LABEL if name in categorical else "", notes) for name in names}
     skips = {name: reason_to_skip(table, name) for name in names if name not in (target, *features, *categorical)}
-    if skipped := [f"{name} ({skip.reason})" for name, skip in skips.items() if skip]:
-        notes.add("Beside other predictors, a fit skips", skipped)
+    notes.add("Beside other predictors, a fit skips", [f"{name} ({s.reason})" for name, s in skips.items() if s])
 
     numbers = sorted((name for name in names if columns[name].kind == NUMBER), key=lambda name: name != target)
     if len(numbers) > MOST_CORRELATED:

@@ -13,7 +13,7 @@ from ..prepare.rows import Encoded
 from ..prepare.terms import Formula, name_of
 from ..reading.table import Table
 from . import patterns
-from .covariance import CLASSICAL, Covariance
+from .covariance import CLASSICAL
 from .patterns import Alert, Trial
 from .residuals import Residuals, some_rows
 from .summary import Summary
@@ -37,9 +37,7 @@ class Findings(NamedTuple):
     alerts: list[Alert]  # the gravest first
 
 
-def importance_of(
-    fit: Fit, covariance: Optional[Covariance], summary: Summary, formula: Formula
-) -> dict[str, Importance]:
+def importance_of(fit: Fit, summary: Summary, formula: Formula) -> dict[str, Importance]:
     holding: dict[str, list[str]] = {name: [] for name in formula.predictors}
     for term in formula.terms:
         for name in {name for factor in term for name in factor.columns}:
@@ -51,6 +49,7 @@ def importance_of(
             [name] = names
             df, rise, p = 1, fit.weights[name] ** 2 / fit.inverse.entry(name, name), summary.coefficients[name].p
         else:
+            covariance = summary.covariance
             can_test = covariance and (covariance.kind == CLASSICAL or len(names) <= MOST_TESTED)
             df, rise, _, p = f_test(fit, covariance if can_test else None, names)
         found[predictor] = Importance(float(rise / sst), df, p)
@@ -65,18 +64,11 @@ def new_row_error(errors: Residuals) -> Optional[Fraction]:
     return fit.sums.rmse(fit.sse) * fit.sums.n / fit.df if fit.df else None
 
 
-def find(
-    selected: Table,
-    duplicates: Duplicates,
-    estimates: Encoded,
-    errors: Residuals,
-    covariance: Optional[Covariance],
-    summary: Summary,
-) -> Findings:
+def find(selected: Table, duplicates: Duplicates, estimates: Encoded, errors: Residuals, summary: Summary) -> Findings:
     """`selected` holds the model's columns before any row was dropped for a gap."""
     (table, encoding, sample), fit = estimates, errors.fit
-    formula, rows = encoding.formula, some_rows(table.n)
-    importance, some = importance_of(fit, covariance, summary, formula), errors.take(rows)
+    formula, covariance = encoding.formula, summary.covariance
+    importance, some = importance_of(fit, summary, formula), errors.take(some_rows(table.n))
     alerts, trials, error = [*_lost_rows(selected, table, formula)], [], None
     are_kept = duplicates.leave_the_recipe and not duplicates.leave_the_estimates
     if are_kept and duplicates.found >= max(5, selected.n / 20):
@@ -86,7 +78,7 @@ def find(
         if table.n > 4 and len(set(some.sample.y.ints)) <= 2 and len(set(sample.y.ints)) == 2:
             alerts.append(Alert("target", formula.target.columns))
         elif importance and not fit.is_perfect:
-            alerts += patterns.stray_row(table, encoding, errors, rows, some)
+            alerts += patterns.stray_row(table, encoding, errors, some)
             if covariance:  # filled values are no evidence
                 trials = patterns.try_terms(table, encoding, errors, list(importance))
                 alerts += [*patterns.missed_terms(trials), *patterns.following_errors(table, encoding, errors)]

@@ -83,8 +83,7 @@ def _check(recipe: Recipe, main: Fit) -> Holdout:
     fit = solve(sums[0], main.intercept, with_inverse=False)
     scores = {name: _score(fit, part) for name, part in zip(PARTS, sums)}
     left_out = [name for name in list(fit.sums.origins)[1:] if name not in fit.weights and name not in main.aliases]
-    if left_out:
-        recipe.notes.add(f"Left out {count(len(left_out), 'term')}, aliased in the training rows", left_out)
+    recipe.notes.add(f"Left out {count(len(left_out), 'term')}, aliased in the training rows", left_out)
     return Holdout(table, fit, sums, _floats(fit.weights), scores)
 
 

@@ -3,7 +3,7 @@
 import heapq
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -93,11 +93,9 @@ def missed_terms(trials: list[Trial]) -> Iterator[Alert]:
             yield Alert("bend" if len(trial.term) == 1 else "interaction", columns, trial.gain, trial.term)
 
 
-def stray_row(
-    table: Table, encoding: Encoding, every: Residuals, rows: Sequence[int], some: Residuals
-) -> Iterator[Alert]:
+def stray_row(table: Table, encoding: Encoding, every: Residuals, some: Residuals) -> Iterator[Alert]:
     """Find a row that holds a slope up alone, or else one whose removal would take much off the SSE."""
-    fit, n = every.fit, table.n
+    fit, n, rows = every.fit, table.n, some.rows
     if n < encoding.size + 3:
         return
     far = heapq.nlargest(3, _extremes(every, encoding), key=lambda extreme: extreme[0])

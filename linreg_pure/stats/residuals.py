@@ -1,13 +1,18 @@
-"""Each row's residual, leverage and influence."""
+"""Each row's residual, leverage and influence, and the checks of --diagnostics that are made of them."""
 
+import heapq
 import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
-from operator import mul
-from typing import Optional
+from operator import mul, sub
+from typing import NamedTuple, Optional
 
-from ..exact import Fit, Sample, Scaled, ends, root, to_float
+from ..exact import INTERCEPT, Fit, Sample, Scaled, ends, from_binary, inflation, root, solve, to_float
+from ..prepare.clean import has_gaps
+from ..prepare.terms import Formula, Term, name_of
+from ..reading.table import Table
+from .tails import chi_square_tail
 
 MOST_ROWS = 2000  # that a plot or a check of the errors looks at
 GOLDEN = 0.6180339887498949
@@ -24,12 +29,12 @@ def some_rows(n: int, *columns: Scaled, most: int = MOST_ROWS) -> Sequence[int]:
 class Residuals:
     """Each figure takes a pass over the rows, so it is worked out when it is first wanted."""
 
-    def __init__(self, sample: Sample, fit: Fit) -> None:
-        self.sample, self.fit = sample, fit
+    def __init__(self, sample: Sample, fit: Fit, rows: Sequence[int] = ()) -> None:
+        self.sample, self.fit, self.rows = sample, fit, rows or range(sample.X.n)
         self.scale = root(fit.sse / fit.sums.n) or Fraction(1)
 
     def take(self, rows: Sequence[int]) -> "Residuals":
-        return self if rows == range(self.sample.X.n) else Residuals(self.sample.take(rows), self.fit)
+        return self if rows == range(self.sample.X.n) else Residuals(self.sample.take(rows), self.fit, rows)
 
     @cached_property
     def fitted(self) -> Scaled:
@@ -88,3 +93,54 @@ class Residuals:
         p_variance = len(fit.weights) * (fit.sums.n / fit.df)  # s^2 is n / df on the residuals' scale
         rows = zip(self.scaled, self.leverages.floats(), self.remainders)
         return [(r / rest) ** 2 * h / p_variance if rest else None for r, h, rest in rows]
+
+
+class Influence(NamedTuple):
+    line: int
+    leverage: float
+    cooks_d: float
+
+
+class Diagnostics(NamedTuple):
+    vif: dict[str, float]  # of each column of X: 1 / (1 - R^2) against the others
+    gvif: dict[str, float]  # the same for each term of the formula, with all its columns together
+    durbin_watson: Optional[float]
+    breusch_pagan_p: Optional[float]
+    loo_rmse: Optional[float]
+    influential: dict[int, Influence]  # by row
+
+
+def diagnose(rows: Residuals, table: Table, formula: Formula) -> Diagnostics:
+    fit, distances = rows.fit, rows.cooks_distances()
+    top = heapq.nlargest(3, ((distance, -row) for row, distance in enumerate(distances) if distance is not None))
+    kept = {name: columns_kept(fit, terms) for name, terms in formula.as_written.items()}
+    return Diagnostics(
+        vif={name: to_float(inflation(fit, [name])) for name in fit.weights if name != INTERCEPT},
+        gvif={name: to_float(inflation(fit, columns)) for name, columns in kept.items() if columns},
+        durbin_watson=durbin_watson(rows.scaled) if fit.sse else None,
+        breusch_pagan_p=breusch_pagan(rows) if fit.sse and not has_gaps(table, formula) else None,
+        loo_rmse=rows.leave_one_out_rmse(),
+        influential={-i: Influence(table.line(-i), to_float(rows.leverages.at(-i)), distance) for distance, i in top},
+    )
+
+
+def columns_kept(fit: Fit, terms: list[Term]) -> list[str]:
+    return [name for name in fit.sums.columns_of(map(name_of, terms)) if name in fit.weights]
+
+
+def durbin_watson(residuals: list[float]) -> float:
+    """Return sum((r[i] - r[i - 1])^2) / sum(r^2), which is near 2 if neighbouring errors are unrelated.
+
+    >>> durbin_watson([1, -1, 1, -1])
+    3.0
+    """
+    steps = list(map(sub, residuals[1:], residuals))
+    return math.fsum(map(mul, steps, steps)) / math.fsum(map(mul, residuals, residuals))
+
+
+def breusch_pagan(rows: Residuals) -> Optional[float]:
+    """Return the p-value of Koenker's test: n R^2, from a fit of the squared residuals on X, is chi-square."""
+    squares = from_binary(list(map(mul, rows.scaled, rows.scaled)))
+    fit = solve(Sample(rows.sample.X, squares).sums(), intercept=True, with_inverse=False)
+    r2, df = fit.r_squared(fit.sse, fit.variation()), len(fit.weights) - 1
+    return chi_square_tail(fit.sums.n * r2, df) if r2 is not None and df else None

@@ -37,7 +37,7 @@ class Summary(NamedTuple):
     coefficients: dict[str, Coefficient]
     quality: Quality
     level: Fraction  # of the intervals, in percent
-    df: int  # of t, and of the foot of F
+    covariance: Optional[Covariance]
 
 
 def summarise(fit: Fit, covariance: Optional[Covariance], level: Fraction, is_additive: bool = False) -> Summary:
@@ -47,7 +47,7 @@ def summarise(fit: Fit, covariance: Optional[Covariance], level: Fraction, is_ad
         for name in coefficients.keys() - {INTERCEPT}:
             standardized = fit.weights[name] * root(fit.sums.variation(name) / sst)
             coefficients[name] = coefficients[name]._replace(standardized=nearest_float(standardized))
-    return Summary(coefficients, quality_of(fit, covariance), level, covariance.df if covariance else fit.df)
+    return Summary(coefficients, quality_of(fit, covariance), level, covariance)
 
 
 def _coefficient(name: str, fit: Fit, covariance: Optional[Covariance], level: Fraction) -> Coefficient:
@@ -89,10 +89,9 @@ def quality_of(fit: Fit, covariance: Optional[Covariance]) -> Quality:
     )
 
 
-def note_undefined(fit: Fit, covariance: Optional[Covariance], summary: Summary, predictors: int, notes: Notes) -> None:
+def note_undefined(fit: Fit, summary: Summary, predictors: int, notes: Notes) -> None:
     """Say which terms were left out, and why any figure is missing."""
-    if fit.aliases:
-        notes.add("Left out as aliased, since earlier terms already hold the same information", fit.aliases)
+    notes.add("Left out as aliased, since earlier terms already hold the same information", fit.aliases)
     if not fit.variation():
         notes.add("The target is constant, so there is no variation to explain, and R^2, t and F are undefined")
     elif fit.df and not fit.sse:
@@ -100,9 +99,9 @@ def note_undefined(fit: Fit, covariance: Optional[Covariance], summary: Summary,
         involved = [name for name, weight in fit.weights.items() if weight and name != INTERCEPT]
         if predictors > 1:
             notes.add("The target may be computed from", involved, "If so, leave those out with --ignore.")
-    elif covariance and summary.quality.f is None and len(fit.weights) > fit.intercept:
+    elif summary.covariance and summary.quality.f is None and len(fit.weights) > fit.intercept:
         notes.add("F is undefined, since these standard errors rest on too few clusters or rows to test so many terms")
     if not fit.df:
         notes.add("There are as many terms as rows, so any data would fit, and standard errors are undefined")
-    elif covariance and (lacking := [name for name, c in summary.coefficients.items() if c.std_error is None]):
+    elif summary.covariance and (lacking := [name for name, c in summary.coefficients.items() if c.std_error is None]):
         notes.add(f"The residuals cancel, and leave no standard error, for {listing(lacking, 4)}")

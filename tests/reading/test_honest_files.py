@@ -133,7 +133,7 @@ def test_numbers_from_python_hold_no_gap_codes():
 def numbers_read(text):
     """Return the value in each cell of the columns that are read as numbers without a question."""
     try:
-        table = read_table(io.StringIO(text, newline=""), Reading(header=True), Notes())
+        table = read_table(io.StringIO(text, newline=""), Reading(header=True), Notes(), None)
     except RegressionError:
         return {}
     numeric = [column for column in table.columns.values() if column.kind == NUMBER and not column.problem]
