@@ -5,10 +5,11 @@ from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from itertools import compress
-from operator import add
+from operator import add, mul
 
 from ..textbook.arithmetic import context
 from ..textbook.matrix import dot, times
+from ..textbook.normal_equation import predict
 from .scaled import ONE, common_unit, from_ratios, picker
 
 Ints = Sequence[Sequence[int]]
@@ -90,10 +91,10 @@ def from_decimals(names: list[str], rows: list[list[Decimal]], digits: int) -> S
 
 
 class Sandwich(Symmetric):
-    """The product B M B. Most runs want only its diagonal, so the rest is multiplied out on demand."""
+    """The product V = B M B, where B is the inverse of X^T X. All but its diagonal is found on demand."""
 
-    def __init__(self, bread: Symmetric, filling: Symmetric) -> None:
-        self.names, self.index, self.units, self._bread = bread.names, bread.index, bread.units, bread.ints
+    def __init__(self, bread: Symmetric, filling: Symmetric, XtX: Symmetric) -> None:
+        self.names, self.index, self.units, self._bread, self._XtX = bread.names, bread.index, bread.units, bread, XtX
         self.filling = filling.cut(bread.names)
         middle, unit = self.filling.rounded(bread.units, 2 * bread.bits)
         self.unit, self.bits = unit * bread.unit**2, bread.bits
@@ -103,15 +104,28 @@ class Sandwich(Symmetric):
 
     def entry(self, a: str, b: str) -> Fraction:
         i, j = self.index[a], self.index[b]
-        whole: int = dot(self._half[i], self._bread[j])
+        whole: int = dot(self._half[i], self._bread.ints[j])
         return whole * self.units[i] * self.units[j] * self.unit
 
     def cut(self, names: list[str]) -> Symmetric:
         places = [self.index[name] for name in names]
-        lower = [[dot(self._half[i], self._bread[j]) for j in places[: k + 1]] for k, i in enumerate(places)]
+        lower = [[dot(self._half[i], self._bread.ints[j]) for j in places[: k + 1]] for k, i in enumerate(places)]
         ints = [[*row, *(below[k] for below in lower[k + 1 :])] for k, row in enumerate(lower)]
         return Symmetric(names, ints, [self.units[i] for i in places], self.unit, self.bits)
 
     @cached_property
     def ints(self) -> Ints:  # type: ignore[override]
-        return self.cut(self.names).ints
+        """Return all of V. As X^T X V = M B, the rows of one category's dummies follow from the few other rows."""
+        A, p = self._XtX.cut(self.names), len(self.names)
+        apart: list[int] = []  # columns that are 0 against each other
+        for j in sorted(range(p), key=lambda j: -A.ints[j].count(0)):
+            apart += [] if any(A.ints[j][k] for k in apart) else [j]
+        if not 0 < 4 * len(rest := sorted(set(range(p)).difference(apart))) < p:
+            return self.cut(self.names).ints
+        scales, scale = from_ratios(map(mul, A.units, self.units))
+        rows = {k: times(self._half, self._bread.ints[k]) for k in rest}
+        for j in apart:
+            known = predict([rows[k] for k in rest], [A.ints[j][k] * scales[k] for k in rest])
+            factor = int(1 / (scales[j] * scale**2 * A.unit * self._bread.unit))
+            rows[j] = [(MB[j] * factor - v) // (A.ints[j][j] * scales[j]) for MB, v in zip(self._half, known)]
+        return [rows[j] for j in range(p)]

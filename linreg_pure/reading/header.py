@@ -158,8 +158,8 @@ def header_cells(row: Row, body: Body) -> Row:
 
 def has_row_names(header: Row, rows: list[Row], body: Body) -> bool:
     """R writes a name in front of each row, with no header cell above it."""
-    rows = [row for row in rows if len(trimmed(row)) > 1]
-    if len(header) != body.width - 1 or any(len(trimmed(row)) != body.width for row in rows):
+    rows = [row for row in rows if len(trimmed(row)) > 1] if len(header) == body.width - 1 else []
+    if not rows or any(len(trimmed(row)) != body.width for row in rows):
         return False
     names = [row[0].strip() for row in rows]
     # With commas, other numbers may be half of a cell such as 120,000. Spaces leave no such doubt.

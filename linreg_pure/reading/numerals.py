@@ -54,10 +54,11 @@ def _evenly_written(chunk: str, format: Format, gaps: Iterable[str]) -> Optional
     shape, cells = text.translate(DIGITS_AS_ONES), text.translate(END_AS_COMMA, point)
     if "" not in format.units or shape.translate(None, b"1-\0" + point) or b"1" * SHORT in shape:
         return None
-    if places and not shape.count(0) == len(text) - len(cells) == shape.count(point + b"1" * places + b"\0"):
+    marks = len(text) - len(cells)
+    if places and marks != shape.count(point + b"1" * places + b"\0"):
         return None
     ints = _whole_numbers(b"," + cells[:-1], places)
-    if not ints:
+    if not ints or (places and len(ints) != marks):
         return None
     for rows in others.values():
         for row in rows:

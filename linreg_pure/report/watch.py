@@ -8,7 +8,8 @@ from ..errors import count, shell_word
 from ..options import as_typed
 from ..pipeline import Run
 from ..prepare.terms import Term
-from ..stats.patterns import TRIAL_ROWS, Alert
+from ..stats.patterns import Alert
+from ..stats.residuals import MOST_ROWS
 from .blocks import Block, Heading, Paragraph
 from .phrases import percentage, prose, roughly
 
@@ -54,7 +55,7 @@ def _words(run: Run, alert: Alert) -> tuple[str, Change]:
         if kind == "interaction":
             first, second = sorted(term, key=lambda factor: factor.name in run.encoding.levels)
             found = f"The effect of {first.name} depends on {second.name}"
-        seen = f", judged on {TRIAL_ROWS:,} evenly spread rows" if n > TRIAL_ROWS else ""
+        seen = f", judged on {MOST_ROWS:,} evenly spread rows" if n > MOST_ROWS else ""
         return f"{found}. Allowing for that cuts the error by {_cut(size)}{seen}.", _adding(run, term)
     if kind == "row":
         place, without = f"{run.table.places.word} {about[0]}", f"line() != {about[0]}"

@@ -35,7 +35,7 @@ def robust(rows: Residuals, notes: Notes) -> Optional[Covariance]:
         return None
     D = from_binary([error * error for error in rows.times_root_row_weights(rows.left_out)])
     middle = rows.sample._replace(row_weights=D).products().times(rows.scale**2)
-    return Covariance(Sandwich(rows.fit.inverse, middle), rows.fit.df, ROBUST)
+    return Covariance(Sandwich(rows.fit.inverse, middle, rows.fit.sums.matrix), rows.fit.df, ROBUST)
 
 
 def clustered(rows: Residuals, clusters: Sequence[str], name: str) -> Optional[Covariance]:
@@ -47,7 +47,7 @@ def clustered(rows: Residuals, clusters: Sequence[str], name: str) -> Optional[C
         return None
     correction = Fraction(groups, groups - 1) * Fraction(fit.sums.n - 1, fit.df)
     middle = products_of_group_totals(rows.sample.X, from_binary(rows.times_root_row_weights(rows.scaled)), clusters)
-    matrix = Sandwich(fit.inverse, middle.times(correction * rows.scale**2))
+    matrix = Sandwich(fit.inverse, middle.times(correction * rows.scale**2), fit.sums.matrix)
     return Covariance(matrix, groups - 1, CLUSTERED)
 
 

@@ -3,7 +3,7 @@
 import heapq
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -20,7 +20,7 @@ from .tails import f_tail
 
 CHANCE = 0.01  # of a false alarm from each kind of check
 LEAST_GAIN = 0.05  # of the SSE
-TRIAL_ROWS = 1000
+FIRST_ROWS = 500
 MOST_DUMMIES = 12  # in a term that is tried
 TIME_NAME = r"(?i)(.*[\W_])?(time|date|day|week|month|quarter|year|period)s?|t|yr"
 
@@ -46,29 +46,33 @@ class Trial(NamedTuple):
 
 
 def try_terms(table: Table, encoding: Encoding, errors: Residuals, leading: list[str]) -> list[Trial]:
-    """Fit the errors of some rows to the leading predictors, and see what each square or product would add."""
+    """See what each square or product would add: on a few rows first, and on more if it shows any promise."""
     formula, fit = encoding.formula, errors.fit
-    candidates = _candidates(encoding, leading)
-    rivals = [name for name in leading if len(encoding.levels.get(name, ())) <= 4 * MOST_DUMMIES][:12]
-    held = [term for term in formula.terms if all(set(factor.columns) <= set(rivals) for factor in term)]
-    candidates = [term for term in candidates if all(set(factor.columns) <= set(rivals) for factor in term)]
+    rivals = {*[name for name in leading if len(encoding.levels.get(name, ())) <= 4 * MOST_DUMMIES][:12]}
+    held, candidates = (
+        [term for term in terms if all(rivals.issuperset(factor.columns) for factor in term)]
+        for terms in (formula.terms, _candidates(encoding, leading))
+    )
+
+    def tried(terms: list[Term], rows: Sequence[int]) -> Iterator[Trial]:
+        """Fit the errors of these rows to the leading predictors, and then to each term as well."""
+        wider = sample_of(table.take(rows), encoding._replace(formula=formula._replace(terms=held + terms)))
+        left = errors.take(rows).errors.ints
+        shift = max(max(map(abs, left)).bit_length() - 30, 0)  # nine digits are plenty
+        sums = wider._replace(y=Scaled([error >> shift for error in left], ONE)).sums()
+        columns = [sums.columns_of([name_of(term)]) for term in terms]
+        base = solve(sums.cut(sums.columns_of(map(name_of, held))), formula.intercept)
+        rest_df = fit.df * len(rows) // table.n
+        for term, added, (gain, df) in zip(terms, columns, gains(base, sums.matrix, columns)):
+            if df and encoding.size + len(added) < table.n and rest_df > df:
+                yield Trial(term, gain, df, rest_df - df)
+
     if not candidates or len(fit.sums.columns_of(map(name_of, held))) > 200:
         return []
-    if table.n > TRIAL_ROWS:
-        rows = some_rows(table.n, most=TRIAL_ROWS)
-        table, errors = table.take(rows), errors.take(rows)
-    wider = sample_of(table, encoding._replace(formula=formula._replace(terms=held + candidates)))
-    shift = max(max(map(abs, errors.errors.ints)).bit_length() - 30, 0)  # nine digits are plenty
-    sums = wider._replace(y=Scaled([error >> shift for error in errors.errors.ints], ONE)).sums()
-    columns = [sums.columns_of([name_of(term)]) for term in candidates]
-    base = solve(sums.cut(sums.columns_of(map(name_of, held))), formula.intercept)
-    rest_df = fit.df * table.n // fit.sums.n
-    trials = [
-        Trial(term, gain, df, rest_df - df)
-        for term, added, (gain, df) in zip(candidates, columns, gains(base, sums.matrix, columns))
-        if df and encoding.size + len(added) < table.n and rest_df > df
-    ]
-    return sorted(trials, key=lambda trial: -trial.gain)
+    trials = {trial.term: trial for trial in tried(candidates, some_rows(table.n, most=FIRST_ROWS))}
+    if table.n > FIRST_ROWS and (promising := [term for term in trials if 3 * trials[term].gain > LEAST_GAIN]):
+        trials.update((trial.term, trial) for trial in tried(promising, some_rows(table.n)))
+    return sorted(trials.values(), key=lambda trial: -trial.gain)
 
 
 def _candidates(encoding: Encoding, leading: list[str]) -> list[Term]:

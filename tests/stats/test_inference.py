@@ -1,5 +1,6 @@
 """Standard errors, tails and diagnostics, against closed forms and against R."""
 
+import itertools
 import json
 import math
 from fractions import Fraction
@@ -129,3 +130,16 @@ def test_robust_t_does_not_depend_on_the_unit_of_y(unit):
     rows = [[*row, f"{y}{unit}"] for *row, y in noisy_rows()]
     scaled, plain = (figures(noisy_table(some), robust=True)["coefficients"]["a"]["t"] for some in (rows, None))
     assert scaled == approx(plain, rel=1e-14)
+
+
+@given(
+    st.randoms(use_true_random=False),
+    st.sampled_from([{"cluster": "c"}, {"robust": True}, {"robust": True, "weights": "w"}]),
+)
+def test_a_panels_covariance_is_the_whole_product(rng, options):
+    rows = [(f"g{i % 12}", i % 5, rng.random() * 1e4, i % 3 + 0.5, rng.random() + i) for i in range(48)]
+    rows = [(g, c, round(x + i, 2), w, round(y, 3)) for i, (g, c, x, w, y) in enumerate(rows)]
+    V = run(csv_text("g,c,x,w,y", rows), formula="y ~ x + g", **options).model.covariance.matrix
+    product = V.cut(V.names).ints
+    for i, j in itertools.product(range(len(product)), repeat=2):
+        assert (V.ints[i][j] - product[i][j]) ** 2 * 10**40 <= product[i][i] * product[j][j]
