@@ -11,7 +11,9 @@ import tempfile
 import zipapp
 from pathlib import Path
 
-SELDOM_USED = r"(explain\w*|working|markdown|comparison|diagnostics|textbook.(__main__|table))\.py$"  # left as source, to save room
+# These are left as source alone, to save room. Each takes a few milliseconds to compile when its option is given.
+SELDOM_USED = r"(explain|working|markdown|html|svg|comparison|diagnostics|describe|means|analysis|spreadsheet|estimator"
+SELDOM_USED += r"|textbook.(__main__|table|recipe))\.py$"
 
 
 def build(target: str) -> None:

@@ -10,10 +10,10 @@ from .errors import MAX_TERMS, Notes
 from .exact import Fit, Sample, is_a_line, solve, with_line_by_loops
 from .options import Options
 from .prepare.choose import Plan, choose_columns
-from .prepare.clean import CLUSTER, count_gaps, drop_unusable, has_gaps, keep_where, select_columns
+from .prepare.clean import CLUSTER, drop_unusable, has_gaps, keep_where, select_columns
 from .prepare.duplicates import Duplicates, judge_duplicates, with_repeats_marked
 from .prepare.encode import Encoding
-from .prepare.rows import Encoded, Recipe, add_up, encode_for_estimates, prepare_recipe
+from .prepare.rows import Recipe, add_up, encode_for_estimates, prepare_recipe
 from .reading.source import Source, read_table
 from .reading.table import Table, find_all
 from .stats import covariance as covariances
@@ -22,7 +22,7 @@ from .stats.findings import Findings, find
 from .stats.holdout import Filled, Holdout, check_holdout, fit_filled
 from .stats.residuals import Diagnostics, Residuals, diagnose
 from .stats.summary import Summary, note_undefined, summarise
-from .stats.tests import Anova, anova
+from .stats.tests import LackOfFit, Test, anova, lack_of_fit
 
 if TYPE_CHECKING:
     from .model.means import Means
@@ -33,11 +33,8 @@ if TYPE_CHECKING:
 
 
 class Run(NamedTuple):
-    """What each step produced."""
-
     options: Options
     loaded: Table
-    gaps: dict[str, int]
     duplicates: Duplicates
     plan: Plan
     usable: Table  # the rows that have a target, gaps and all
@@ -53,7 +50,8 @@ class Run(NamedTuple):
     filled: Optional[Filled]
     holdout: Optional[Holdout]
     notes: Notes
-    anova: Optional[Anova] = None
+    anova: Optional[dict[str, Test]] = None
+    lack_of_fit: Optional[LackOfFit] = None
     comparison: Optional["Comparison"] = None
     diagnostics: Optional[Diagnostics] = None
     answers: Optional["Answers"] = None
@@ -76,9 +74,8 @@ def look(source: Source, options: Options, digest: Any = None) -> "Description":
 def run(source: Source, options: Options, digest: Any = None) -> Run:
     notes = Notes()  # a line for everything that is dropped, filled, merged or guessed
 
-    # Load, count the gaps, and sort the columns into numerical and categorical.
+    # Load, and sort the columns into numerical and categorical.
     loaded = read_table(source, options.reading, notes, digest, _unused_columns(options))
-    gaps = count_gaps(loaded)
     wanted = with_repeats_marked(keep_where(loaded, options.where, notes))
     plan = choose_columns(wanted, options.choices, notes)
 
@@ -108,7 +105,7 @@ def run(source: Source, options: Options, digest: Any = None) -> Run:
     holdout = check_holdout(recipe, fit)
 
     done = Run(
-        options, loaded, gaps, duplicates, plan, usable, table, encoding, sample,
+        options, loaded, duplicates, plan, usable, table, encoding, sample,
         fit, residuals, covariance, summary, findings, recipe, filled, holdout, notes,
     )  # fmt: skip
     return _on_request(done, wanted, options)
@@ -118,7 +115,9 @@ def _on_request(done: Run, wanted: Table, options: Options) -> Run:
     """The steps that only an option asks for."""
     plan, notes = done.plan, done.notes
     if options.anova:
-        done = done._replace(anova=anova(done.residuals, done.covariance, plan.formula, done.table))
+        done = done._replace(anova=anova(done.fit, done.covariance, plan.formula))
+        if done.covariance and done.covariance.kind == covariances.CLASSICAL:  # pure error has one size in all rows
+            done = done._replace(lack_of_fit=lack_of_fit(done.sample, done.fit, plan.formula, done.table))
     if options.compare:
         from .stats.comparison import Contender, compare, rival
 
@@ -164,5 +163,4 @@ def model_of(done: Run) -> "Model":
     """Return all that is needed to predict new rows."""
     from .model.model import make_model
 
-    rows = Encoded(done.table, done.encoding, done.sample)
-    return make_model(rows, done.fit, done.covariance, done.summary.level, done.plan)
+    return make_model(done.table, done.encoding, done.plan, done.fit, done.summary)

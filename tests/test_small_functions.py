@@ -6,14 +6,17 @@ from linreg_pure.errors import Notes, count, listing, printable, shell_word
 from linreg_pure.exact import NO_COLUMN
 from linreg_pure.exact.beta import incomplete_beta
 from linreg_pure.exact.given import exact_number
+from linreg_pure.exact.lanes import pack, unpack
 from linreg_pure.exact.rounding import figure, magnitude, written
 from linreg_pure.exact.scaled import from_binary
 from linreg_pure.model.predict import Interval, undone
+from linreg_pure.model.requests import _named_values
 from linreg_pure.options import as_typed, checked_options
 from linreg_pure.prepare.encode import _dummy_of_each_row
 from linreg_pure.prepare.formula import parse_formula
 from linreg_pure.prepare.parser import parse_expression
 from linreg_pure.prepare.terms import Expression, column, power
+from linreg_pure.reading.cells import read_number
 from linreg_pure.reading.dates import first_year_of, parse, shown
 from linreg_pure.reading.records import best_dialect
 from linreg_pure.reading.sheet import distinct
@@ -24,6 +27,7 @@ from linreg_pure.render.spreadsheet import guarded
 from linreg_pure.render.text import table
 from linreg_pure.report.phrases import p_clause, percentage, prose, roughly, share
 from linreg_pure.report.working import show
+from linreg_pure.stats.residuals import durbin_watson
 
 
 def test_notes():
@@ -191,3 +195,22 @@ def test_show():
         "-4.2133333",
         "3333333333.333",
     )
+
+
+def test_read_number():
+    assert read_number("($1,234.50)", ".") == (-123450, -2, "$", "")
+    assert read_number("1.234,5 kg", ",") == (12345, -1, "", "kg")
+    assert read_number("2024_01", ".") is None
+
+
+def test_lanes():
+    assert pack([2, 3], 1) == 2 * 256 + 3
+    assert unpack(-7 * pack([5, 2, -3], 1), 2, 1) == [-14, 21]
+
+
+def test_named_values():
+    assert _named_values("area=1,200,zone, old=north", ["area", "zone, old"]) == {"area": "1,200", "zone, old": "north"}
+
+
+def test_durbin_watson():
+    assert durbin_watson([1, -1, 1, -1]) == 3

@@ -1,17 +1,14 @@
 """analyze(), describe() and load(), and what they return: the ways to print, write and use what was found."""
 
 import json
-from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Optional, cast
 
 from .. import __version__, pipeline
 from ..errors import shell_word
-from ..exact.given import as_list
 from ..files import Path, write_whole
 from ..options import Options, as_typed, checked_options
-from ..reading.source import Reading, Source, is_file
-from ..reading.table import matching
+from ..reading.source import Source
 from ..render import text
 from ..report.blocks import Block, Heading, items
 from ..report.figures import estimate_columns, figures, residual_columns
@@ -149,29 +146,13 @@ class Predictor:
 
     def predict(self, rows: Any) -> list[Optional[float]]:
         """Return a number for each row, on the model's own scale, or None where the model has no answer."""
-        return [prediction.value for prediction in self._predict(rows, intervals=False)]
+        return [prediction.value for prediction in self.predictions(rows, intervals=False)]
 
-    def predictions(self, rows: Any) -> list["Prediction"]:
+    def predictions(self, rows: Any, intervals: bool = True) -> list["Prediction"]:
         """Return each row's prediction with its intervals and its note."""
-        return self._predict(rows, intervals=True)
+        from ..model.scoring import predict_rows
 
-    @collector_paused
-    def _predict(self, rows: Any, intervals: bool) -> list["Prediction"]:
-        from ..model.new_rows import read_new_rows
-        from ..model.predict import predict
-        from ..model.requests import as_record
-        from ..model.scoring import load_new_sheet
-
-        if hasattr(rows, "keys") and not hasattr(rows, "columns") and not isinstance(rows, Mapping):
-            is_one_row = any(isinstance(key, str) and matching(key, self.model.formats) for key in list(rows.keys()))
-            rows = dict(rows) if is_one_row else rows  # a series may be one row of a frame, or one column
-        if isinstance(rows, Mapping) and all(isinstance(v, str) or not hasattr(v, "__len__") for v in rows.values()):
-            rows = [rows]
-        if not (is_file(rows) or isinstance(rows, Mapping) or hasattr(rows, "columns")):
-            rows = [as_record(self.model, row) for row in as_list(rows, "rows")]
-            rows = rows or {name: [] for name in self.model.formats}
-        sheet = load_new_sheet(self.model, rows, Reading())
-        return predict(self.model, read_new_rows(self.model, sheet, Reading()), intervals)
+        return predict_rows(self.model, rows, intervals)
 
     def save(self, path: Path) -> None:
         """Write the model as JSON, for load() or --model."""

@@ -85,6 +85,11 @@ class Design(NamedTuple):
         take = picker(rows)
         return Design([b._replace(values=take(b.values), codes=b.codes and take(b.codes)) for b in self.blocks])
 
+    def coarse(self, C: Symmetric) -> "Design":
+        """Return X without the bits that could not count in x^T C x, as long as its rows are like the fitted ones."""
+        cuts = [(b, max(b.largest.bit_length() - 2 * C.bits, 0)) for b in self.blocks]
+        return Design([b._replace(values=[v >> k for v in b.values], unit=b.unit * 2**k) if k else b for b, k in cuts])
+
     def chunks(self, rows: Sequence[int], task: str) -> Iterator[list[Block]]:
         """Yield the blocks for these rows, a chunk at a time."""
         for start in range(0, len(rows), CHUNK):

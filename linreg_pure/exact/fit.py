@@ -1,16 +1,16 @@
-"""Least squares from the sums alone: the weights, the inverse, and the terms that had to be left out."""
+"""Least squares from the sums: the weights, the inverse and the terms left out. For one predictor, by the loops."""
 
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple, Optional
 
-from ..textbook import gauss_jordan, metrics, normal_equation
+from ..textbook import gauss_jordan, metrics, normal_equation, simple
 from .design import INTERCEPT
 from .elimination import KEPT_BITS, SMALL, Reduction, exponents_of, reduce
 from .rounding import root
-from .scaled import from_ratios
-from .sums import Sums, Y
+from .scaled import Scaled, from_ratios
+from .sums import Sample, Sums, Y
 from .symmetric import Symmetric
 
 ALIAS_SHARE = Fraction(1, 10**8)  # a measured column with less of its spread left than this is aliased
@@ -186,20 +186,17 @@ def _solve_dummies_first(sums: Sums, intercept: bool, names: list[str], with_inv
 def _rightmost(fit: Fit, names: list[str]) -> list[str]:
     """Return the terms that these aliases would cost from left to right: the last one in each."""
     ending_at: dict[int, gauss_jordan.Row] = {}
+    rounding = float(ALIAS_SHARE) / 10
     for aliased in fit.aliases:
         shares = shares_in_alias(fit, aliased)
         row = gauss_jordan.Row(shares.get(name, 0.0) for name in names)
-        while (j := _last_place(row)) in ending_at:
-            row -= row[j] / ending_at[j][j] * ending_at[j]
-        if j >= 0:
-            ending_at[j] = row
+        for j in reversed(range(len(names))):
+            if abs(row[j]) > rounding and j not in ending_at:
+                ending_at[j] = row
+                break
+            if abs(row[j]) > rounding:
+                row -= row[j] / ending_at[j][j] * ending_at[j]
     return [names[j] for j in ending_at]
-
-
-def _last_place(shares: list[float]) -> int:
-    """Return the place of the last share that is more than rounding, or -1."""
-    least = float(ALIAS_SHARE) / 10
-    return max((j for j, share in enumerate(shares) if abs(share) > least), default=-1)
 
 
 def shares_in_alias(fit: Fit, aliased: str) -> dict[str, float]:
@@ -213,3 +210,27 @@ def alias_tolerance(fit: Fit, aliased: str, lightest: Fraction) -> Fraction:
     """Return how far from zero an alias may be in a new row: ten times what the lightest fitted row was allowed."""
     spread, size = fit.sums.variation(aliased), fit.sums.matrix.entry(aliased, aliased)
     return 10 * ALIAS_SHARE * root(spread / lightest) + root(size / lightest) / (1 << KEPT_BITS)
+
+
+def exact_line(x: Scaled, y: Scaled) -> simple.Working:
+    """Return the textbook's working as exact fractions, in the units of x and y.
+
+    Counting in units n times finer makes both means whole, so the loop never meets a fraction.
+    """
+    n = len(x.ints)
+    x_unit, y_unit = x.unit / n, y.unit / n
+    whole = simple.fit(x.in_unit(x_unit), y.in_unit(y_unit))
+    units = x_unit, y_unit, x_unit * y_unit, x_unit**2, y_unit / x_unit, y_unit  # of x_bar, y_bar, s1, s2, m and c
+    return simple.Working(*(figure * unit for figure, unit in zip(whole, units)))
+
+
+def is_a_line(sample: Sample, fit: Fit) -> bool:
+    X, _, row_weights = sample
+    return len(X.names) == len(fit.weights) == 2 and X.blocks[1].codes is None and not row_weights
+
+
+def with_line_by_loops(fit: Fit, sample: Sample) -> Fit:
+    """Return the fit of one predictor with the loops' own m and c. The inverse still gives their standard errors."""
+    line = exact_line(sample.X.blocks[1].numbers, sample.y)
+    fit = fit._replace(weights=dict(zip(fit.weights, [line.c, line.m])))
+    return fit._replace(sse=fit.squared_error(fit.sums))

@@ -14,11 +14,7 @@ def repeated(value: int, count: int, width: int) -> int:
 
 
 def pack(values: Sequence[int], width: int) -> int:
-    """Return the values in lanes. Half a lane is lent to each and taken back, so that any may be negative.
-
-    >>> pack([2, 3], 1) == 2 * 256 + 3
-    True
-    """
+    """Return the values in lanes. Half a lane is lent to each and taken back, so that any may be negative."""
     half = 1 << 8 * width - 1
     zero = half.to_bytes(width, "big")
     lanes = b"".join([(value + half).to_bytes(width, "big") if value else zero for value in values])
@@ -26,11 +22,7 @@ def pack(values: Sequence[int], width: int) -> int:
 
 
 def unpack(packed: int, count: int, width: int) -> list[int]:
-    """Return the values in the last `count` lanes.
-
-    >>> unpack(-7 * pack([5, 2, -3], 1), 2, 1)
-    [-14, 21]
-    """
+    """Return the values in the last `count` lanes."""
     half, size = 1 << 8 * width - 1, count * width
     lanes = ((packed + repeated(half, count, width)) & (1 << 8 * size) - 1).to_bytes(size, "big")
     number = int.from_bytes

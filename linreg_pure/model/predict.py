@@ -5,20 +5,18 @@ A target such as log(price + 1) is also taken back to its column's own units.
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from fractions import Fraction
 from functools import lru_cache, partial
 from itertools import compress, repeat
 from operator import add, not_, sub
 from typing import Any, NamedTuple, Optional
 
 from ..errors import quote
-from ..exact import Design, Scaled, nearest_float, root
+from ..exact import Design, nearest_float, root
 from ..prepare.evaluate import Columns, evaluate
 from ..prepare.terms import Expression
 from ..stats.covariance import ROBUST, standard_errors
 from ..stats.tails import t_critical
-from .model import Model
-from .new_rows import NewRows
+from .model import Model, NewRows
 
 Undo = Callable[[float], float]
 
@@ -117,7 +115,9 @@ def predict(model: Model, new: NewRows, intervals: bool = True) -> list[Predicti
     for term, alias in model.aliases.items():
         reason = f"in the fitted rows {quote(term)} followed from the other terms, and here it does not"
         unused = remarks.filled.get(term, ())  # the model does not use this term, so its gaps do no harm
-        remarks.refuse(set(_beyond(X.predict(alias.combination), alias.tolerance)).difference(unused), reason)
+        breaks = X.predict(alias.combination)
+        most = alias.tolerance // breaks.unit
+        remarks.refuse({row for row, value in enumerate(breaks.ints) if abs(value) > most}.difference(unused), reason)
 
     values = X.predict(model.weights).floats(model.zero)
     figures: list[list[Any]] = [list(values)]
@@ -149,11 +149,6 @@ def predict(model: Model, new: NewRows, intervals: bool = True) -> list[Predicti
     for row, sentences in remarks.notes.items():
         notes[row] = "; ".join(sentences)
     return list(map(Prediction, *figures, notes, originals))
-
-
-def _beyond(numbers: Scaled, limit: Fraction) -> list[int]:
-    whole = limit // numbers.unit
-    return [row for row, value in enumerate(numbers.ints) if abs(value) > whole]
 
 
 def row_variances(model: Model, columns: Columns, n: int) -> tuple[list[float], str]:

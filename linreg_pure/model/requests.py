@@ -16,8 +16,7 @@ from ..reading.source import Reading
 from ..reading.table import find, matching
 from ..reading.values import as_mapping, sheet_of_values
 from ..stats.tails import t_critical
-from .model import Model
-from .new_rows import read_new_column, read_new_rows
+from .model import Model, read_new_column, read_new_rows
 from .predict import Interval, Prediction, can_undo, predict, reaches, row_variances, undone
 
 
@@ -104,11 +103,7 @@ def _as_typed(model: Model, record: Mapping[str, Any], option: str) -> tuple[Mod
 
 
 def _named_values(text: str, names: list[str]) -> dict[str, str]:
-    """Split a=1,b=2. A comma ends a value only where a name follows, since names and values may hold commas.
-
-    >>> _named_values("area=1,200,zone, old=north", ["area", "zone, old"])
-    {'area': '1,200', 'zone, old': 'north'}
-    """
+    """Split a=1,b=2. A comma ends a value only where a name follows, since names and values may hold commas."""
     name, *middles, last = text.split("=")
     values: list[tuple[str, str]] = []
     value = ""

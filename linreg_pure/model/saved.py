@@ -19,8 +19,7 @@ from ..reading.formats import DATE, LABEL, NUMBER, Format, typed_value
 from ..reading.sheet import Sheet
 from ..reading.source import Reading
 from ..stats.covariance import CLASSICAL, CLUSTERED, ROBUST, Covariance
-from .model import Alias, Model
-from .new_rows import read_new_rows
+from .model import Alias, Model, read_new_rows
 
 FORMAT = "linreg_pure model"
 VERSION = 3

@@ -1,10 +1,12 @@
 """NEW.csv --model MODEL.json: a prediction for each row, and how good they are if the file holds the target."""
 
+import math
 import re
-from collections.abc import Sequence
-from typing import Any, NamedTuple, Optional
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from ..exact import from_binary, nearest_float
+from ..exact.given import as_list
 from ..prepare.evaluate import Columns, evaluate
 from ..prepare.terms import Expression, column
 from ..reading.formats import NUMBER, Format
@@ -15,10 +17,11 @@ from ..reading.source import EVERY_LINE, Reading, Source, is_file, load_sheet, t
 from ..reading.survey import Survey, mark_to_write, marks_in
 from ..reading.table import matching
 from ..reading.totals import rows_of_totals
+from ..running import collector_paused
 from ..textbook import metrics
-from .model import Model
-from .new_rows import NewRows, read_new_column, read_new_rows
+from .model import Model, NewRows, read_new_column, read_new_rows
 from .predict import Prediction, can_undo, predict
+from .requests import as_record
 
 
 class Scored(NamedTuple):
@@ -77,9 +80,21 @@ def _errors(target: Expression, columns: Columns, predicted: Sequence[Any]) -> d
         return {"compared": 0, "rmse": None, "r2": None}
     y = actual.take(rows)
     sse, sst = y.squared_distance(from_binary([predicted[row] for row in rows])), y.variation()
-    figures = {"rmse": metrics.rmse(sse, len(rows)), "r2": metrics.r_squared(sse, sst) if sst else None}
-    return {"compared": len(rows), **{name: _finite(value) for name, value in figures.items()}}
+    scores = {"rmse": metrics.rmse(sse, len(rows)), "r2": metrics.r_squared(sse, sst) if sst else math.nan}
+    floats = zip(scores, map(nearest_float, scores.values()))
+    return {"compared": len(rows), **{name: value if math.isfinite(value) else None for name, value in floats}}
 
 
-def _finite(value: Any) -> Optional[float]:
-    return None if value is None or abs(nearest_float(value)) == float("inf") else nearest_float(value)
+@collector_paused
+def predict_rows(model: Model, rows: Any, intervals: bool) -> list[Prediction]:
+    """Predict rows from Python: any source of a table, one row, or bare values."""
+    if hasattr(rows, "keys") and not hasattr(rows, "columns") and not isinstance(rows, Mapping):
+        is_one_row = any(isinstance(key, str) and matching(key, model.formats) for key in list(rows.keys()))
+        rows = dict(rows) if is_one_row else rows  # a series may be one row of a frame, or one column
+    if isinstance(rows, Mapping) and all(isinstance(v, str) or not hasattr(v, "__len__") for v in rows.values()):
+        rows = [rows]
+    if not (is_file(rows) or isinstance(rows, Mapping) or hasattr(rows, "columns")):
+        rows = [as_record(model, row) for row in as_list(rows, "rows")]
+        rows = rows or {name: [] for name in model.formats}
+    sheet = load_new_sheet(model, rows, Reading())
+    return predict(model, read_new_rows(model, sheet, Reading()), intervals)

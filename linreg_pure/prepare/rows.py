@@ -21,13 +21,9 @@ from .duplicates import Duplicates
 from .encode import Encoding, learn_encoding, sample_of
 from .terms import Formula
 
+Encoded = tuple[Table, Encoding, Sample]
+
 PARTS = ("train", "validation", "test")
-
-
-class Encoded(NamedTuple):
-    table: Table
-    encoding: Encoding
-    sample: Sample
 
 
 def encode_for_estimates(usable: Table, formula: Formula, policy: str, notes: Notes) -> Encoded:
@@ -47,21 +43,17 @@ def encode_for_estimates(usable: Table, formula: Formula, policy: str, notes: No
             notes.add("Filled gaps", filled, "Standard errors, tests and intervals would be false, so there are none.")
     elif gappy:
         notes.add(f"Left {count(len(gappy), 'row')} with a gap out of the estimates", map(usable.where, gappy))
-        _note_lost_levels(usable, encoding, notes)
+        lead = "No complete row has these levels, so the model cannot predict them"
+        for name, levels in encoding.levels.items():
+            lost = [f"{name}={level}" for level in sorted(set(usable.columns[name].each_known()).difference(levels))]
+            notes.add(lead, lost, "--missing mean keeps them, but gives no standard errors.")
     for column in (usable.columns[name] for name in worst if name in encoding.levels):
         gap = column.values[column.gaps.index(1)]
         advice = "--not-na=" if gap == BLANK_LEVEL else f"--not-na {shell_word(gap)}"
         lead = f"Took {'a blank' if gap == BLANK_LEVEL else quote(gap)} for a gap, and not for a level"
         notes.add(lead, [column.name], f"To make it a level, add {advice}")
     check_size(encoding.size, table.n, encoding.numerical or formula.predictors)
-    return Encoded(table, encoding, sample_of(table, encoding))
-
-
-def _note_lost_levels(usable: Table, encoding: Encoding, notes: Notes) -> None:
-    lead = "No complete row has these levels, so the model cannot predict them"
-    for name, levels in encoding.levels.items():
-        if lost := [f"{name}={level}" for level in sorted(set(usable.columns[name].each_known()).difference(levels))]:
-            notes.add(lead, lost, "--missing mean keeps them, but gives no standard errors.")
+    return table, encoding, sample_of(table, encoding)
 
 
 def _refuse_unique_labels(table: Table, formula: Formula) -> None:
@@ -76,8 +68,6 @@ def _refuse_unique_labels(table: Table, formula: Formula) -> None:
 
 
 class Splitting(NamedTuple):
-    """The options for the split."""
-
     split: Sequence[int] = (60, 20, 20)
     seed: Optional[int] = None
     no_shuffle: bool = False
@@ -121,8 +111,6 @@ def add_up(table: Table, encoding: Encoding, reusing: Subtotal) -> Sums:
 
 
 class Recipe(NamedTuple):
-    """The rows of the tutorial's recipe, ready to be filled and fitted."""
-
     table: Table
     has_lost_duplicates: bool
     encoding: Encoding  # learned from all its rows
@@ -136,7 +124,8 @@ class Recipe(NamedTuple):
 
 def prepare_recipe(usable: Table, estimates: Encoded, duplicates: Duplicates, options: Splitting) -> Recipe:
     """Remove the duplicates, drop the rows that lack a category, split, and learn the means and the levels."""
-    formula, notes = estimates.encoding.formula, Notes()
+    complete, encoding, sample = estimates
+    formula, notes = encoding.formula, Notes()
     copies = usable.positions(usable.repeats) if duplicates.leave_the_recipe else []
     if has_lost_duplicates := bool(copies) or duplicates.leave_the_estimates:
         notes.add(f"Removed {count(len(copies) or duplicates.found, 'duplicate row')}")
@@ -146,8 +135,8 @@ def prepare_recipe(usable: Table, estimates: Encoded, duplicates: Duplicates, op
     split = split_rows(table, formula, options)
     training = learn_encoding(table, formula, split.parts[0])
 
-    encoding = estimates.encoding if table is estimates.table else learn_encoding(table, formula)
-    sample = estimates.sample if table is estimates.table else sample_of(table, encoding, fill=False)
+    encoding = encoding if table is complete else learn_encoding(table, formula)
+    sample = sample if table is complete else sample_of(table, encoding, fill=False)
     special = set(rows_with_gaps(table, formula.predictors))  # and those with a level that the training rows lack
     for name, levels in encoding.levels.items():
         if unseen := set(levels).difference(training.levels[name]):

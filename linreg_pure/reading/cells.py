@@ -72,17 +72,7 @@ def _pattern(decimal: str) -> re.Pattern[str]:
 
 
 def read_number(cell: str, decimal: str) -> Optional[Numeral]:
-    """Return the number that a cell holds under this decimal mark, if it holds one.
-
-    >>> read_number("($1,234.50)", ".")
-    Numeral(whole=-123450, power=-2, currency='$', unit='')
-    >>> read_number("1.234,5 kg", ",")
-    Numeral(whole=12345, power=-1, currency='', unit='kg')
-    >>> read_number("1:02:03.5", ".")
-    Numeral(whole=37235, power=-1, currency='', unit=':')
-    >>> read_number("2024_01", ".") is None
-    True
-    """
+    """Return the number that a cell such as ($1,234.50), 1.234,5 kg or 1:02.5 holds under this decimal mark, if any."""
     text = plain(cell).strip()
     if ",-" in text or ".-" in text:  # 120,- is a price with no cents
         text = re.sub(r"(?<=\d)[.,]-+(?=\D*$)", "", text)

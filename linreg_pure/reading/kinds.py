@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby, islice
-from typing import Any, NamedTuple, Optional
+from typing import Any, Optional
 
 from ..errors import quote, shell_word
 from ..exact import written
@@ -18,14 +18,10 @@ from .sheet import END, Cells, Places, Sheet, Text, Values
 from .survey import Survey, decimal_mark, is_endless, marks_in, number_format, suffixes_multiply
 
 FEW_VALUES = 10
+# In one cell alone, these two faults may be slips.
+MIXED = "is mixed with others: some are percentages and some are not. Write them one way"
+OTHER_MARK = "has another decimal mark than the rest. Use one mark throughout, or set --decimal"
 DITTO_MARKS = {'"', "\u3003", "\u201d"}
-
-
-class Fault(NamedTuple):
-    """What is wrong with a stray that is a number after all, and so must not just become a gap."""
-
-    text: str
-    may_be_slip: bool = False  # if it is the only one
 
 
 def typed_columns(sheet: Sheet, given: Format, multiply: Optional[bool], as_written: list[str]) -> Iterator[Column]:
@@ -180,17 +176,18 @@ def _are_codes(text: Text, survey: Survey) -> bool:
     return any(re.search(r"\0 *0\d{3,} *\0", "\0" + chunk) for chunk in text)
 
 
-def _fault_of(cell: str, format: Format) -> Optional[Fault]:
+def _fault_of(cell: str, format: Format) -> str:
+    """Return what is wrong with a stray that is a number after all, and so must not just become a gap."""
     number = read_number(cell, format.decimal or ".")
     if is_endless(cell) or (number and number.unit in format.units and value_of(number) is None):
-        return Fault("is too long or outside the range of a float. Correct it, or make it a gap with --na")
+        return "is too long or outside the range of a float. Correct it, or make it a gap with --na"
     if number and number.currency not in ("", format.currency):
-        return Fault(f"is not in {format.currency} like the others. Convert the currencies to one")
+        return f"is not in {format.currency} like the others. Convert the currencies to one"
     if number and {number.unit, format.units[0]} == {"", "%"}:
-        return Fault("is mixed with others: some are percentages and some are not. Write them one way", True)
+        return MIXED
     if not number and (other := read_number(cell, other_mark(format.decimal or "."))) and other.unit in format.units:
-        return Fault(f"lacks the decimal mark {quote(format.decimal)}. Use one mark throughout, or set --decimal", True)
-    return None
+        return OTHER_MARK
+    return ""
 
 
 def _open_ended(strays: Counter[str], format: Format) -> list[str]:
@@ -205,12 +202,12 @@ def _with_problems(column: Column, places: Places) -> Column:
     faults = {cell: fault for cell in strays if (fault := _fault_of(cell, column.format))}
     for cell in _open_ended(strays, column.format):
         advice = f"Replace it with a number, or make it a gap with --na {shell_word(cell)}"
-        faults[cell] = Fault(f"stands {strays[cell]} times among numbers. {advice}")
+        faults[cell] = f"stands {strays[cell]} times among numbers. {advice}"
     is_alone = sum(strays[cell] for cell in faults) == 1 and column.gaps.count(0) >= 3
     for cell, fault in faults.items():
-        if not (is_alone and fault.may_be_slip):
+        if not (is_alone and fault in (MIXED, OTHER_MARK)):
             place = places.of(column.strays.index(cell))
-            return column.asking(f"{quote(cell)} ({quote(column.name)}, {place}) {fault.text}")
+            return column.asking(f"{quote(cell)} ({quote(column.name)}, {place}) {fault}")
     return with_strays_noted(column, places)
 
 

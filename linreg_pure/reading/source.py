@@ -26,8 +26,6 @@ Source = Any  # a path, "-", an open text file, a data frame, a dict of columns,
 
 
 class Reading(NamedTuple):
-    """The options for reading."""
-
     delimiter: str = ""
     decimal: str = ""
     encoding: str = "utf-8-sig"

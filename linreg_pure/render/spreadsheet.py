@@ -61,11 +61,10 @@ def scored_rows(scored: "Scored", for_terminal: bool) -> Iterator[str]:
     figures = (_figures(column, decimal) for column in added.values())
     rows: Iterable[Sequence[Any]] = zip(*map(_guarded_column, sheet.columns), *figures, notes)
     if sheet.aside:
-        width, blanks = len(sheet.names), [None] * len(added)
-        aside = [
-            (line, (*map(guarded, _to_width(row, width, sheet.separator)), *blanks, NOT_DATA))
-            for line, row in sorted(sheet.aside.items())
-        ]
+        last, aside = len(sheet.names) - 1, []
+        for line, row in sorted(sheet.aside.items()):
+            cells = [*row[:last], sheet.separator.join(row[last:]), *[""] * last][: last + 1]
+            aside.append((line, (*map(guarded, cells), *[None] * len(added), NOT_DATA)))
         rows = map(itemgetter(1), heapq.merge(zip(sheet.lines, rows), aside, key=itemgetter(0)))
     rows = chain([[*map(guarded, _header(sheet, [*added, "note"]))]], rows)
     if for_terminal:
@@ -81,10 +80,6 @@ def _header(sheet: Sheet, added: list[str]) -> list[str]:
         while name in added or (name != sheet.names[j] and name in sheet.names):
             names[j] = name = name + "_input"
     return names + added
-
-
-def _to_width(row: list[str], width: int, separator: str) -> list[str]:
-    return [*row[: width - 1], separator.join(row[width - 1 :]), *[""] * width][:width]
 
 
 def _written(rows: Iterable[Sequence[Any]], separator: str, decimal: str) -> Iterator[str]:

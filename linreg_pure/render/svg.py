@@ -14,6 +14,8 @@ from .text import COLUMNS, width
 
 WIDTH = 420  # near a phone's width, so that the text stays legible there
 LETTER = 6.8  # the width of a digit
+LOOK = 'color="#768089" fill="currentColor" font-family="system-ui,sans-serif" font-size="12"'
+RULE = '<path d="M{}" stroke="currentColor" opacity=".13"/>'
 LINE = "#d9662b"
 COLOURS = ("#3380c4", "#c99a06", "#189e77", "#c9619f", "#8a72d6", "#d64545")  # for each series of points
 
@@ -44,7 +46,7 @@ def chart(block: Chart) -> str:
 
     parts = [_text(0, 13, up.name), *_x_axis(across, left, right, top, bottom)]
     for value, label in up.labels.items():
-        parts += [_rule(f"M{left:.1f} {up(value):.1f}H{right}"), _text(left - 6, up(value) + 4, label, "end")]
+        parts += [RULE.format(f"{left:.1f} {up(value):.1f}H{right}"), _text(left - 6, up(value) + 4, label, "end")]
     n = sum(len(series.x.ints) for series in block.points)
     drawn = "".join(_points(series, n, colour, across, up) for series, colour in zip(block.points, COLOURS))
     colours = {series.name: colour for series, colour in zip(block.points, COLOURS) if block.points[1:]}
@@ -74,7 +76,8 @@ def chart(block: Chart) -> str:
             x, y = 8, y + 18
         parts += [_at(x, y - 4, symbol), _text(x + 11, y, name)]
         x += 26 + _length(name)
-    return _picture(block.title, y + 8, parts)
+    title = escape(printable(block.title))
+    return f'<svg viewBox="0 0 {WIDTH} {y + 8:.0f}" role="img" aria-label="{title}" {LOOK}>{"".join(parts)}</svg>'
 
 
 def _length(text: str) -> float:
@@ -86,7 +89,7 @@ def _x_axis(across: _Scale, left: float, right: float, top: float, bottom: float
     parts = [f'<path d="M{left:.1f} {bottom}H{right}" stroke="currentColor" opacity=".6"/>']
     for value, label in across.labels.items():
         middle = min(across(value), WIDTH - LETTER * len(label) / 2)
-        parts += [_rule(f"M{across(value):.1f} {top}V{bottom}"), _text(middle, bottom + 16, label, "middle")]
+        parts += [RULE.format(f"{across(value):.1f} {top}V{bottom}"), _text(middle, bottom + 16, label, "middle")]
     return [*parts, _text(min((left + right) / 2, WIDTH - 3.2 * len(across.name)), bottom + 34, across.name, "middle")]
 
 
@@ -120,20 +123,9 @@ def _point_labels(points: list[tuple[float, float, str]]) -> Iterator[str]:
         yield _text(x + side, height, name, anchor, ' class="name"')
 
 
-def _rule(path: str) -> str:
-    return f'<path d="{path}" stroke="currentColor" opacity=".13"/>'
-
-
 def _at(x: float, y: float, symbol: str) -> str:
     return f'<g transform="translate({x:.1f} {y:.1f})">{symbol}</g>'
 
 
 def _text(x: float, y: float, words: str, anchor: str = "start", more: str = "") -> str:
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}"{more}>{escape(printable(words))}</text>'
-
-
-def _picture(title: str, height: float, parts: list[str]) -> str:
-    return (
-        f'<svg viewBox="0 0 {WIDTH} {height:.0f}" role="img" aria-label="{escape(printable(title))}" color="#768089" '
-        f'fill="currentColor" font-family="system-ui,sans-serif" font-size="12">{"".join(parts)}</svg>'
-    )

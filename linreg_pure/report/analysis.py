@@ -12,7 +12,7 @@ from ..pipeline import Run
 from ..reading.columns import shown
 from ..reading.formats import NUMBER, Format
 from ..stats.comparison import Comparison
-from ..stats.tests import Anova
+from ..stats.tests import Test
 from .blocks import Block, Heading, Paragraph, Table, sentence, unbroken
 from .opening import log_of
 from .phrases import one_decimal, p_clause, p_value, percent, prose, share
@@ -23,7 +23,7 @@ MOST_PAIRS = 15
 
 def sections(run: Run) -> list[Block]:
     blocks = predictions(run.answers) if run.answers else []
-    blocks += anova(run, run.anova) if run.anova else []
+    blocks += anova(run, run.anova) if run.anova is not None else []
     blocks += comparison(run.comparison) if run.comparison else []
     return blocks + [block for name, means in run.means.items() for block in means_by(run, name, means)]
 
@@ -67,16 +67,16 @@ def answer_figures(answers: Answers) -> dict[str, Any]:
     return {"predictions": rows, "inverse": [reading.x._asdict() for reading in backwards], "notes": cautions}
 
 
-def anova(run: Run, found: Anova) -> list[Block]:
+def anova(run: Run, tests: dict[str, Test]) -> list[Block]:
     rows = [["term", "df", "sum of squares", "F", "p"]]
-    rows += [[name, f"{t.df:,}", figure(t.sum_sq), figure(t.f, 4), p_value(t.p)] for name, t in found.terms.items()]
+    rows += [[name, f"{t.df:,}", figure(t.sum_sq), figure(t.f, 4), p_value(t.p)] for name, t in tests.items()]
     rows.append(["residuals", f"{run.fit.df:,}", figure(run.fit.sse), "", ""])
     caption = "What each term adds to the others, leaving out the interactions that hold it (type II)."
     footer = ""
-    if run.covariance and run.fit.sse and any(test.f is None for test in found.terms.values()):
+    if run.covariance and run.fit.sse and any(test.f is None for test in tests.values()):
         footer = "F is undefined (n/a) for a term that the others explain, or that has too few clusters behind it."
     blocks: list[Block] = [Heading("Tests of whole terms"), Table(rows, caption, footer)]
-    if (lack := found.lack_of_fit) and lack.p is not None:
+    if (lack := run.lack_of_fit) and lack.p is not None:
         test = f"F = {figure(lack.f, 4)} on {lack.df:,} and {lack.pure_df:,} degrees of freedom, {p_clause(lack.p)}"
         verdict = "there is no sign of a missed pattern"
         if lack.p < 0.05:
@@ -96,8 +96,8 @@ def comparison(found: Comparison) -> list[Block]:
         scores = [share(m.r2), share(m.adj_r2), one_decimal(m.aic), one_decimal(m.bic), figure(m.loo_rmse, 5)]
         rows.append([str(i), *scores, *test])
     is_tested = any(m.df is not None for m in found.models)
-    caption = f"All are fitted to the same {count(found.rows, 'row')}. LOO RMSE is the leave-one-out error."
-    uncentred = [i for i, intercept in enumerate(found.intercepts, 1) if not intercept]
+    caption = f"All are fitted to the same {count(found.fits[0].sums.n, 'row')}. LOO RMSE is the leave-one-out error."
+    uncentred = [i for i, fit in enumerate(found.fits, 1) if not fit.intercept]
     footer = f"Without an intercept R^2 is uncentred, and cannot be compared: model {listing(uncentred)}."
     return [
         Heading("Comparison"),
@@ -127,7 +127,7 @@ def _verdict(found: Comparison, i: int) -> str:
         return f"Models 1 and {i + 1} have no F test, since neither is the other with terms added."
     if model.p is None:
         return f"The F test of models 1 and {i + 1} is undefined."
-    small, large = (1, i + 1) if found.sizes[0] < found.sizes[i] else (i + 1, 1)
+    small, large = (1, i + 1) if found.fits[0].df > found.fits[i].df else (i + 1, 1)
     verdict = "more than chance would" if model.p < 0.05 else "no more than chance could"
     return f"What model {large} adds to model {small} explains {verdict} ({p_clause(model.p)})."
 
@@ -156,10 +156,10 @@ def means_by(run: Run, name: str, means: Means) -> list[Block]:
     if any(name in (factor.name for factor in term) for term in formula.terms if len(term) > 1):
         caption += f" {name} is in an interaction, so these averages can hide differences."
     ends, target = [f"{level} low", f"{level} high"], formula.target.columns[0]
-    rows = [[name, "mean", "std error", *ends], *([each, *map(_short, m)] for each, m in means.levels.items())]
+    rows = [[name, "mean", "std error", *ends], *([each, *map(figure, m)] for each, m in means.levels.items())]
     blocks: list[Block] = [Heading(f"Means by {name}"), Table(rows, caption, found["reason"] or "")]
     if can_undo(formula.target):
-        rows = [[each, *map(_short, m["original"].values())] for each, m in found["levels"].items()]
+        rows = [[each, *map(figure, m["original"].values())] for each, m in found["levels"].items()]
         blocks.append(Table([[name, "median", *ends], *rows], f"The same, in the units of {target}:"))
 
     clearest = sorted(found["pairs"], key=lambda pair: 2 if (p := found["pairs"][pair]["p"]) is None else p)
@@ -167,13 +167,9 @@ def means_by(run: Run, name: str, means: Means) -> list[Block]:
     rows = [["pair", "difference", *ends, "p", *(["ratio"] if log_of(formula.target) else [])]]
     for pair in shown:
         difference, low, high, p, *ratio = found["pairs"][pair].values()
-        rows.append([pair, *map(_short, (difference, low, high)), p_value(p), *(_short(r["value"]) for r in ratio)])
+        rows.append([pair, *map(figure, (difference, low, high)), p_value(p), *(figure(r["value"]) for r in ratio)])
     footer = f"These are the clearest of {len(clearest):,} pairs. --json has them all." if clearest[MOST_PAIRS:] else ""
     return [*blocks, Table(rows, footer=footer), sentence(_clear_pairs(run, means))] if shown else blocks
-
-
-def _short(value: Optional[float]) -> str:
-    return figure(value, 5)
 
 
 def _clear_pairs(run: Run, means: Means) -> str:

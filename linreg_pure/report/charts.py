@@ -86,7 +86,8 @@ def _curve(run: Run, column: Column, points: Series, category: str, ahead: list[
     curve = Series(name, along.take(rows), X.predict(run.fit.weights, rows))
     if not run.covariance:
         return curve
-    errors, t = standard_errors(X, run.covariance), t_critical(run.covariance.df, run.summary.level)
+    errors = standard_errors(X.coarse(run.fit.inverse), run.covariance)
+    t = t_critical(run.covariance.df, run.summary.level)
     band = f"{percent(run.summary.level)} band for the mean"
     return curve._replace(reach=[t * errors[i] for i in rows], reach_name=band)
 

@@ -72,16 +72,13 @@ def _before_and_after(run: Run, table: Rows, encoding: Encoding, rows: Sequence[
     few = table.take(rows)
     predictors, X = encoding.formula.predictors, sample_of(few, encoding).X
     gappy = gappiest(few, predictors)
-    columns = [few.columns[name] for name in _first_few(predictors, gappy, 6)]
-    terms = _first_few([name for name in X.names[1:] if name not in run.fit.aliases], gappy, 8)
+    columns = [few.columns[name] for name in [*dict.fromkeys(gappy + predictors)][:6]]
+    terms = sorted((name for name in X.names[1:] if name not in run.fit.aliases), key=lambda name: name not in gappy)[
+        :8
+    ]
     after = [["after", *(shortened(name, 20) for name in terms)]]
     after += [[few.where(i), *(show(row[name]) for name in terms)] for i in range(few.n) for row in [X.row(i)]]
     return [rows_table(few, columns, range(few.n), "before"), Table(after)]
-
-
-def _first_few(names: list[str], wanted: list[str], most: int) -> list[str]:
-    chosen = sorted(names, key=lambda name: name not in wanted)[:most]
-    return [name for name in names if name in chosen]
 
 
 def _means(table: Rows, means: Mapping[str, Fraction]) -> list[Block]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from ..exact import picked, to_float
 from ..pipeline import Run
+from ..prepare.clean import count_gaps
 from ..stats.summary import Coefficient
 from .report import guess
 from .watch import advice_for
@@ -20,6 +21,7 @@ def figures(run: Run) -> dict[str, Any]:
     scale = [f"Estimates, errors and predictions are on the scale of {target.name}."] if target.arguments else []
     steps = run.recipe.cleaning.sentences() + run.recipe.notes.sentences()
     recipe = [f"In the tutorial's recipe: {step}" for step in steps]
+    means = {name: to_float(mean) for name, mean in run.recipe.encoding.means.items()}
     scores = {part: score._asdict() for part, score in holdout.scores.items()} if holdout else {}
     return {
         "target": target.name,
@@ -29,7 +31,7 @@ def figures(run: Run) -> dict[str, Any]:
             "duplicates": run.duplicates.found,
             "duplicates_removed": run.duplicates.found if run.duplicates.leave_the_estimates else 0,
         },
-        "missing": dict(run.gaps),
+        "missing": count_gaps(run.loaded),
         "columns": {
             "numerical": list(run.encoding.numerical),
             "categorical": list(run.encoding.levels),
@@ -37,23 +39,13 @@ def figures(run: Run) -> dict[str, Any]:
         },
         "coefficients": {name: c._asdict() for name, c in run.summary.coefficients.items()},
         "importance": {name: found.share for name, found in run.findings.importance.items()},
-        "warnings": [
-            {"kind": alert.kind, "about": list(alert.about), "text": text, "try": arguments}
-            for alert, text, arguments in advice_for(run)
-        ],
+        "warnings": advice_for(run),
         "aliased": list(run.fit.aliases),
         "fit": run.summary.quality._asdict(),
-        "filled": filled
-        and {
-            "rows": filled.fit.sums.n,
-            "means": {name: to_float(mean) for name, mean in run.recipe.encoding.means.items()},
-            "coefficients": dict(filled.coefficients),
-            "r2": filled.r2,
-            "rmse": filled.rmse,
-        },
+        "filled": filled and {"rows": filled.fit.sums.n, "means": means, **filled.figures},
         "holdout": holdout and {"coefficients": holdout.coefficients, **scores},
-        "anova": anova and {name: t._asdict() | {"sum_sq": to_float(t.sum_sq)} for name, t in anova.terms.items()},
-        "lack_of_fit": anova and anova.lack_of_fit and anova.lack_of_fit._asdict(),
+        "anova": anova and {name: t._asdict() | {"sum_sq": to_float(t.sum_sq)} for name, t in anova.items()},
+        "lack_of_fit": run.lack_of_fit and run.lack_of_fit._asdict(),
         "comparison": run.comparison and [model._asdict() for model in run.comparison.models],
         "means": {name: mean_figures(run, means) for name, means in run.means.items()} or None,
         "diagnostics": found and {**found._asdict(), "influential": [i._asdict() for i in found.influential.values()]},

@@ -5,7 +5,7 @@ from typing import Optional
 from ..errors import count, listing
 from ..exact import INTERCEPT, Fit, figure
 from ..pipeline import Run
-from ..prepare.clean import has_gaps
+from ..prepare.clean import count_gaps, has_gaps
 from ..reading.columns import shown
 from ..stats.covariance import CLUSTERED, ROBUST
 from ..stats.holdout import Holdout
@@ -26,7 +26,7 @@ def report(run: Run) -> list[Block]:
     source = listing(formula.predictors, 10) or "its mean alone"
     title = f"Predicting {formula.target.name} from {source} ({count(run.table.n, 'row')})"
     blocks = [Paragraph([title, *guess(run, LIST_LIMIT)], "opening"), *opening(run), *watch(run), *_estimates(run)]
-    if run.answers or run.anova or run.comparison or run.means:
+    if run.answers or run.options.anova or run.comparison or run.means:
         from .analysis import sections
 
         blocks += sections(run)
@@ -78,7 +78,7 @@ def _data(run: Run) -> list[Block]:
     lines = []
     if run.table.n < run.loaded.n:
         lines.append(f"Read {count(run.loaded.n, 'row')} and used {run.table.n:,}.")
-    if gaps := [f"{name} ({n:,})" for name, n in run.gaps.items() if n]:
+    if gaps := [f"{name} ({n:,})" for name, n in count_gaps(run.loaded).items() if n]:
         lines.append(f"Gaps: {listing(gaps, LIST_LIMIT)}.")
     lines += run.notes.sentences(LIST_LIMIT)
     return [Heading("Data"), items(lines)] if lines else []
@@ -101,7 +101,7 @@ def recipe(run: Run, charts: bool) -> list[Block]:
         plots = predicted_against_actual(run, holdout) if charts else []
         return [Heading("The tutorial's recipe"), *blocks, *plots]
     if filled:
-        scores = f"RMSE = {figure(filled.rmse)}, R^2 = {share(filled.r2)}"
+        scores = f"RMSE = {figure(filled.figures['rmse'])}, R^2 = {share(filled.figures['r2'])}"
         lines += [_weights(run, filled.fit), f"On all its {count(table.n, 'row')}: {scores}."]
     return [Heading("The tutorial's recipe"), items(lines)]
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection
-from typing import Any, NamedTuple, Optional
+from typing import Any
 
 from ..errors import count, shell_word
 from ..options import as_typed
@@ -19,13 +19,8 @@ NOT_REPEATED = ("save", "output", "residuals", "predict", "inverse", "compare", 
 Change = dict[str, Any]  # of options; None takes one away
 
 
-class Advice(NamedTuple):
-    alert: Alert
-    text: str
-    arguments: Optional[list[str]]  # all those after FILE
-
-
-def advice_for(run: Run) -> list[Advice]:
+def advice_for(run: Run) -> list[dict[str, Any]]:
+    """Return each warning as JSON has it. What to try is all the arguments after FILE."""
     given = dict(run.options.given)
     if run.options.choices.predicted_from and run.plan.other_targets is not None:  # that swayed the guess
         given["target"] = run.plan.formula.target.name
@@ -33,17 +28,18 @@ def advice_for(run: Run) -> list[Advice]:
     for alert in run.findings.alerts:
         text, change = _words(run, alert)
         options = {name: value for name, value in (given | change).items() if value is not None}
-        advice.append(Advice(alert, text, as_typed(options, NOT_REPEATED) if change else None))
+        arguments = as_typed(options, NOT_REPEATED) if change else None
+        advice.append({"kind": alert.kind, "about": alert.about, "text": text, "try": arguments})
     return advice
 
 
 def watch(run: Run) -> list[Block]:
-    firsts: dict[str, Advice] = {}
+    firsts: dict[str, Any] = {}
     for advice in advice_for(run):
-        firsts.setdefault(advice.alert.kind, advice)
+        firsts.setdefault(advice["kind"], advice)
     shown = list(firsts.values())[:MOST_SHOWN]
-    commands = [" ".join(map(shell_word, advice.arguments or ())) for advice in shown]
-    return [Heading("Watch"), Paragraph([advice.text for advice in shown], "items", commands)] if shown else []
+    commands = [" ".join(map(shell_word, advice["try"] or ())) for advice in shown]
+    return [Heading("Watch"), Paragraph([advice["text"] for advice in shown], "items", commands)] if shown else []
 
 
 def _words(run: Run, alert: Alert) -> tuple[str, Change]:

@@ -33,10 +33,8 @@ class Compared(NamedTuple):
 
 
 class Comparison(NamedTuple):
-    rows: int
     models: list[Compared]  # the main one first
-    sizes: list[int]  # their numbers of terms
-    intercepts: list[bool]
+    fits: list[Fit]
 
 
 class Contender(NamedTuple):
@@ -56,7 +54,7 @@ def compare(contenders: list[Contender], main: Residuals, covariance_of: Covaria
     tables = _on_the_same_rows(contenders)
     fits = [main] if tables[0].n == main.fit.sums.n else []
     unfitted = [(model.formula, table) for model, table in zip(contenders, tables)][len(fits) :]
-    samples = [encode_for_estimates(table, formula, "drop", Notes()).sample for formula, table in unfitted]
+    samples = [encode_for_estimates(table, formula, "drop", Notes())[2] for formula, table in unfitted]
     blocks = [block for sample in [*(rows.sample for rows in fits), *samples] for block in sample.X.blocks]
     every = samples[0]._replace(X=Design(list({tuple(block.names): block for block in blocks}.values())))
     sums = main.fit.sums if fits and set(every.X.names) <= set(main.fit.sums.origins) else every.sums()
@@ -68,8 +66,7 @@ def compare(contenders: list[Contender], main: Residuals, covariance_of: Covaria
         q = quality_of(rows.fit, None)
         test = _nested_test(fits[0].fit, rows.fit, sums, every, tables[0], covariance_of)
         models.append(Compared(model.text, q.r2, q.adj_r2, q.aic, q.bic, rows.leave_one_out_rmse(), *test))
-    sizes = [len(rows.fit.weights) for rows in fits]
-    return Comparison(tables[0].n, models, sizes, [rows.fit.intercept for rows in fits])
+    return Comparison(models, [rows.fit for rows in fits])
 
 
 def _on_the_same_rows(contenders: list[Contender]) -> list[Table]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from fractions import Fraction
-from typing import NamedTuple, Optional
+from typing import Any, NamedTuple, Optional
 
 from ..errors import RegressionError, count
 from ..exact import Fit, Sums, Y, optional_float, picked, solve, to_float
@@ -17,9 +17,7 @@ class Filled(NamedTuple):
     """The fit to all the rows, with the mean in each gap. It has no standard errors, since they would be false."""
 
     fit: Fit
-    coefficients: dict[str, float]
-    r2: Optional[float]
-    rmse: float
+    figures: dict[str, Any]  # its coefficients, r2 and rmse
 
 
 class Score(NamedTuple):
@@ -45,7 +43,7 @@ def fit_filled(recipe: Recipe, main: Fit, of_main: Table) -> Optional[Filled]:
         if recipe.table.rows != of_main.rows:
             fit = solve(add_up(recipe.table, recipe.encoding, recipe.subtotal), main.intercept, with_inverse=False)
         r2, rmse = fit.r_squared(fit.sse, fit.variation()), fit.sums.rmse(fit.sse)
-        return Filled(fit, _floats(fit.weights), optional_float(r2), to_float(rmse))
+        return Filled(fit, {"coefficients": _floats(fit.weights), "r2": optional_float(r2), "rmse": to_float(rmse)})
     except RegressionError:
         recipe.notes.add("There is no fit with the gaps filled: at the means, a term is undefined or too large")
         return None
@@ -57,24 +55,20 @@ def _floats(numbers: dict[str, Fraction]) -> dict[str, float]:
 
 def check_holdout(recipe: Recipe, main: Fit) -> Optional[Holdout]:
     """Fit the training rows alone, with their own means and levels, and score that fit on each part."""
-    reason = _reason_for_none(recipe.table.n, len(recipe.split.parts[0]), recipe.encoding.size)
-    if not reason:
+    n, training, terms = recipe.table.n, len(recipe.split.parts[0]), recipe.encoding.size
+    if n < FEWEST_ROWS:
+        reason = f"it needs {FEWEST_ROWS} rows, and there {'is' if n == 1 else 'are'} {n}"
+    elif training == n:
+        reason = "--split holds no rows out"
+    elif training <= terms:
+        reason = f"{count(training, 'training row')} would be too few for {count(terms, 'term')}"
+    else:
         try:
             return _check(recipe, main)
         except RegressionError:  # trouble here must not cost the estimates
             reason = "one of its figures is undefined, or too large for a float"
     recipe.notes.add(f"There is no hold-out check: {reason}")
     return None
-
-
-def _reason_for_none(n: int, training: int, terms: int) -> str:
-    if n < FEWEST_ROWS:
-        return f"it needs {FEWEST_ROWS} rows, and there {'is' if n == 1 else 'are'} {n}"
-    if training == n:
-        return "--split holds no rows out"
-    if training <= terms:
-        return f"{count(training, 'training row')} would be too few for {count(terms, 'term')}"
-    return ""
 
 
 def _check(recipe: Recipe, main: Fit) -> Holdout:

@@ -10,7 +10,7 @@ from typing import NamedTuple, Optional
 
 from ..exact import INTERCEPT, Fit, Sample, Scaled, ends, from_binary, inflation, root, solve, to_float
 from ..prepare.clean import has_gaps
-from ..prepare.terms import Formula, Term, name_of
+from ..prepare.terms import Formula, name_of
 from ..reading.table import Table
 from .tails import chi_square_tail
 
@@ -58,7 +58,8 @@ class Residuals:
     @cached_property
     def leverages(self) -> Scaled:
         """Return h = x^T (X^T X)^-1 x: how much a row's own y moves its fitted value."""
-        h, row_weights = self.sample.X.quadratic(self.fit.inverse), self.sample.row_weights
+        X, _, row_weights = self.sample
+        h = X.coarse(self.fit.inverse).quadratic(self.fit.inverse)
         return h.times(row_weights) if row_weights else h
 
     @cached_property
@@ -113,7 +114,8 @@ class Diagnostics(NamedTuple):
 def diagnose(rows: Residuals, table: Table, formula: Formula) -> Diagnostics:
     fit, distances = rows.fit, rows.cooks_distances()
     top = heapq.nlargest(3, ((distance, -row) for row, distance in enumerate(distances) if distance is not None))
-    kept = {name: columns_kept(fit, terms) for name, terms in formula.as_written.items()}
+    fitted = fit.sums.cut(fit.weights)
+    kept = {name: fitted.columns_of(map(name_of, terms)) for name, terms in formula.as_written.items()}
     return Diagnostics(
         vif={name: to_float(inflation(fit, [name])) for name in fit.weights if name != INTERCEPT},
         gvif={name: to_float(inflation(fit, columns)) for name, columns in kept.items() if columns},
@@ -124,16 +126,8 @@ def diagnose(rows: Residuals, table: Table, formula: Formula) -> Diagnostics:
     )
 
 
-def columns_kept(fit: Fit, terms: list[Term]) -> list[str]:
-    return [name for name in fit.sums.columns_of(map(name_of, terms)) if name in fit.weights]
-
-
 def durbin_watson(residuals: list[float]) -> float:
-    """Return sum((r[i] - r[i - 1])^2) / sum(r^2), which is near 2 if neighbouring errors are unrelated.
-
-    >>> durbin_watson([1, -1, 1, -1])
-    3.0
-    """
+    """Return sum((r[i] - r[i - 1])^2) / sum(r^2), which is near 2 if neighbouring errors are unrelated."""
     steps = list(map(sub, residuals[1:], residuals))
     return math.fsum(map(mul, steps, steps)) / math.fsum(map(mul, residuals, residuals))
 

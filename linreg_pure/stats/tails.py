@@ -69,11 +69,7 @@ def _newton(step: Callable[[float], float], x: float) -> float:
 
 
 def range_tail(q: float, k: int, df: int) -> float:
-    """Return P(Q > q): the tail of a normal range at q * s, averaged over the sizes that a standard error s can have.
-
-    >>> round(range_tail(math.sqrt(2), 2, 1), 8)  # with two means, Q is sqrt(2) * |T|
-    0.5
-    """
+    """Return P(Q > q): the tail of a normal range at q * s, averaged over the sizes that s can have."""
     if q <= 0:
         return 1.0
     step, log_q = 0.8 / math.sqrt(2 * df + 200), math.log(q)

@@ -11,7 +11,6 @@ from ..prepare.evaluate import evaluate
 from ..prepare.terms import Formula, name_of
 from ..reading.table import Table
 from .covariance import CLASSICAL, Covariance, residual_variance
-from .residuals import Residuals
 from .tails import f_tail
 
 
@@ -27,11 +26,6 @@ class LackOfFit(NamedTuple):
     pure_df: int
     f: Optional[float]
     p: Optional[float]
-
-
-class Anova(NamedTuple):
-    terms: dict[str, Test]
-    lack_of_fit: Optional[LackOfFit]
 
 
 def f_test(fit: Fit, covariance: Optional[Covariance], tested: list[str], absent: Sequence[str] = ()) -> Test:
@@ -66,27 +60,24 @@ def _rise_in_sse(fit: Fit, names: list[str]) -> tuple[Fraction, int]:
     return fit.unless_rounding(smaller.sse - fit.sse, smaller.sse), smaller.df - fit.df
 
 
-def anova(rows: Residuals, covariance: Optional[Covariance], formula: Formula, table: Table) -> Anova:
+def anova(fit: Fit, covariance: Optional[Covariance], formula: Formula) -> dict[str, Test]:
     """Test each term as a whole, after all the others but the interactions that hold it. This is type II."""
-    fit = rows.fit
-    wholes = {**{name_of(term): [term] for term in formula.terms}, **formula.wholes}
     tests = {}
-    for name, terms in wholes.items():
+    for name, terms in {**{name_of(term): [term] for term in formula.terms}, **formula.wholes}.items():
         higher = [other for other in formula.terms if any(set(term) < set(other) for term in terms)]
         tested, absent = (fit.sums.columns_of(map(name_of, group)) for group in (terms, higher))
         tests[name] = f_test(fit, covariance, tested, absent)
-    # Pure error is one variance for all rows, which only the classical covariance assumes.
-    if not covariance or covariance.kind != CLASSICAL:
-        return Anova(tests, None)
+    return tests
+
+
+def lack_of_fit(sample: Sample, fit: Fit, formula: Formula, table: Table) -> Optional[LackOfFit]:
+    """Compare the model's errors with the pure error: the scatter among rows that share all their predictors."""
     settings = [
         table.columns[f.name].values if f.name in table.columns else evaluate(f, table.columns, table.n).numbers.ints
         for f in formula.factors
     ]
-    return Anova(tests, lack_of_fit(rows.sample, fit, settings) if settings and sharing(settings[:3]) else None)
-
-
-def lack_of_fit(sample: Sample, fit: Fit, settings: list[Sequence[Any]]) -> Optional[LackOfFit]:
-    """Compare the model's errors with the pure error: the scatter among rows that share all their predictors."""
+    if not sharing(settings[:3]):
+        return None
     row_weights, weight_unit = sample.row_weights or (repeat(1), ONE)
     groups: dict[Any, tuple[int, int]] = {}
     for setting, y, weight in zip(zip(*settings), sample.y.ints, row_weights):
