@@ -22,7 +22,8 @@ def imports(module):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
             base = resolve_name("." * node.level + (node.module or ""), module.rpartition(".")[0])
-            yield from (name if (name := f"{base}.{alias.name}") in MODULES else base for alias in node.names)
+            base_module = f"{base}.__init__" if base == "linreg_pure.exact" else base
+            yield from (name if (name := f"{base}.{alias.name}") in MODULES else base_module for alias in node.names)
 
 
 def part(module):
@@ -65,3 +66,7 @@ def test_a_plain_run_leaves_the_optional_parts_unloaded():
     loaded = set(command(code, launcher=("-S", "-c")).stdout.splitlines()[-1].split())
     optional = {"difflib", "html", "statistics", "datetime", "linreg_pure.model", "linreg_pure.prepare.parser"}
     assert "linreg_pure.pipeline" in loaded and not loaded & optional
+
+
+def test_the_package_is_small_enough_to_read():
+    assert sum(path.read_text(encoding="utf-8").count("\n") for path in MODULES.values()) < 12_000
