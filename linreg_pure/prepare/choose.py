@@ -182,8 +182,8 @@ def _reason_to_skip_labels(column: Column, n: int) -> Optional[Skip]:
         return Skip(f"unreadable dates: {fault}", "Write them as 2021-01-31 to use them.", is_a_name=True)
     if text and 2 * sum(map(is_number, labels[:100])) > len(labels[:100]):
         return Skip(f"numbers mixed with text such as {quote(text)}", "--na makes a gap of such a cell.")
-    if text and all(label[0].isdigit() for label in times):
-        return Skip(f"numbers in mixed units or forms, such as {quote(text)}", "Write them one way to use them.")
+    if text and 5 * sum(label[0].isdigit() for label in times) >= 4 * len(times):
+        return Skip(f"numbers mixed with other signs, such as {quote(text)}", "Write plain numbers to use them.")
     return Skip("free text", "" if is_nearly_unique(column) or len(times) > MAX_TERMS else AS_CATEGORY, is_a_name=True)
 
 

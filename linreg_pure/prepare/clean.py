@@ -46,8 +46,8 @@ def keep_where(table: Table, condition: Optional[str], notes: Notes) -> Table:
 
 
 def _inputs(table: Table, expression: Expression, notes: Notes) -> dict[str, Column]:
-    as_labels = [name for name in expression.columns if table.columns[name].kind in (TIME, EMPTY)]
-    columns = {name: table.usable(name, LABEL if name in as_labels else "") for name in expression.columns}
+    columns = {x: table.usable(x, NUMBER if table.columns[x].kind == TIME else "") for x in expression.columns}
+    columns.update((name, table.usable(name, LABEL)) for name in list(columns) if columns[name].kind in (TIME, EMPTY))
     check_labels(expression, columns)
     for column in columns.values():
         notes.extend(column.notes)
@@ -115,6 +115,9 @@ def _numerical(table: Table, name: str, role: str) -> Column:
         row = next((i for i, label in enumerate(column.values) if not column.gaps[i] and is_text(label)), 0)
         advice = "" if all(map(is_text, column.known()[:100])) else " If that means a gap, add it with --na."
         advice = " Write times as 16:45:00, without am, pm or a zone." if column.kind == TIME and not advice else advice
+        if role == "The target" and len(set(column.known())) == 2:
+            share = f"{terms.column(name).quoted().name} == {terms.in_quotes(column.values[row])} ~ ."
+            advice = f" For the share of that, add --formula {shell_word(share)}"
         found = f"{table.where(row)} has {quote(column.values[row])}"
         raise RegressionError(f"{role} {quote(name)} must hold numbers, but {found}.{advice}")
     return column

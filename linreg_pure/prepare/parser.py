@@ -16,6 +16,7 @@ NAME = r"""[^\s~+\-:*^(),/=|`"']+"""  # a column's name may hold & < > ! or %, w
 WORD = r"""[^\s~+\-:*^(),/=|`"'&<>!%]+"""
 TOKEN = rf"""`[^`]*`|"[^"]*"|'(?:[^']|'')*'|{NUMBER}(?![\w.])|{WORD}|\*\*|[<>=!]=|&&|\|\||%\w*%|\S"""
 SPELLINGS = {"**": "^", "&&": "&", "and": "&", "||": "|", "or": "|", "not": "!", "=": "=="}
+UNUSUAL = "Put 'single quotes' around an unusual name, and double any apostrophe in it."
 DEEPEST = 40  # levels of brackets
 
 Parsed = TypeVar("Parsed")
@@ -71,7 +72,7 @@ class Parser:
             numbers = (i for i in range(start, self.at) if matching(self.tokens[i][0], self.names))
             self.at = first = next(numbers, start)
             if not matching(self.next, self.names):
-                self.fail("Expected a column here. Put 'single quotes' around unusual names.")
+                self.fail(f"Expected a column here. {UNUSUAL}")
             self.tokens[first], self.at = (f"`{self.next}`", self.tokens[first][1]), start
             tree = self.either()
         while tree.operation == "()":
@@ -136,7 +137,9 @@ class Parser:
     def _is_label(self) -> bool:
         before, after = self.tokens[self.at - 1][0], self.tokens[self.at + 1][0]
         is_a_column = matching(self.next[1:-1].replace("''", "'"), self.names)
-        return before in COMPARISONS or (after in COMPARISONS and not is_a_column)
+        if before in COMPARISONS:
+            return before in ("==", "!=") or not is_a_column
+        return after in COMPARISONS and not is_a_column and not re.fullmatch(NUMBER, self.tokens[self.at + 2][0])
 
     def column(self) -> Expression:
         word = self.word("a column")
@@ -144,7 +147,7 @@ class Parser:
         if name is None:
             advice = " Put 'quotes' around a label." if self.tokens[self.at - 2][0] in COMPARISONS else ""
             if any(word in name and not name.isidentifier() for name in self.names):
-                advice = " Put 'single quotes' around unusual names."
+                advice = " " + UNUSUAL
             self.fail(f"There is no column {quote(word)}. {suggestion(word, self.names)}{advice}", back=1)
         return column(name)
 
@@ -154,7 +157,7 @@ class Parser:
         spelling = f"{bare.lower()}(x)" if bare.lower() in FUNCTIONS else spelling
         known = f"The functions are {', '.join(FUNCTIONS[:-1])} and, in a formula, I, C and poly."
         if any(name.startswith((self.next + "(", self.next + " (")) for name in self.names):
-            known = "Put 'single quotes' around unusual names."
+            known = UNUSUAL
         self.fail(f"{quote(self.next)} is not supported. " + (f"Write {spelling}." if spelling else known))
 
     def chain(self, part: Callable[[], Expression], *operations: str) -> Expression:
@@ -217,7 +220,7 @@ class Parser:
         if self.next in ("%in%", "in"):
             self.unsupported()
         if self.next:
-            self.fail(f"Expected {wanted} but found {quote(self.next)}. Put 'single quotes' around unusual names.")
+            self.fail(f"Expected {wanted} but found {quote(self.next)}. {UNUSUAL}")
 
     def fail(self, message: str, back: int = 0) -> NoReturn:
         place = self.tokens[self.at - back][1]

@@ -10,7 +10,8 @@ from .cells import is_blank, is_gap_among_numbers, is_number, is_text, tidy
 from .records import Row
 
 SETTING = "title|report|date|exported|created|author|operator|user|device|instrument|station|project|file"
-SENTENCE = r"\w (the|of|in|and|for|from|with|by|on|at|is|are|was|were) |[a-z]{4}\.$|^\W*[A-Z][a-z]+( [a-z]{3,}){2,}$"
+SENTENCE = r"\w (the|of|in|and|for|from|with|by|on|at|is|are|was|were) |[a-z]{4}\.$"
+TITLE = r"^\W*[A-Z][a-z]+( [a-z]{3,}){2,}$"  # which is a header only if it stands last
 SAMPLE = 30  # rows that show what the body of the table looks like
 
 
@@ -69,7 +70,9 @@ def trimmed(row: Row) -> Row:
 
 
 def is_comment(row: Row) -> bool:
-    return bool(row) and row[0].lstrip().startswith(("#", "//", "% ")) and not is_gap_among_numbers(row[0])
+    return (
+        row == ["%"] or bool(row) and row[0].lstrip().startswith(("#", "//", "% ")) and not is_gap_among_numbers(row[0])
+    )
 
 
 def is_rule(row: Row) -> bool:
@@ -109,7 +112,8 @@ def find_start(rows: list[Row], body: Body, header: Optional[bool], wanted: Sequ
     first = next((i for i in data if not is_comment(rows[i])), data[0])
     candidates = [i for i in full if i <= first and body.names_in(rows[i])]
     if body.separator == " " and not header and sum(map(is_comment, rows[:first])) > 1:
-        candidates = [i for i in candidates if not (is_comment(rows[i]) and re.search(SENTENCE, " ".join(rows[i])))]
+        looks = {i: SENTENCE if i == first - 1 else f"{SENTENCE}|{TITLE}" for i in candidates if is_comment(rows[i])}
+        candidates = [i for i in candidates if not (i in looks and re.search(looks[i], " ".join(rows[i])))]
     if not any(body.is_named_by(rows[i]) for i in candidates):
         # Settings such as "Samples,100" look like data, but a whole header follows them.
         later = [i for i in full if first < i <= data[len(data) // 2] and body.is_named_by(rows[i])]

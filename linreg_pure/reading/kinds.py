@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 from typing import Any, Optional
 
-from ..errors import quote, shell_word
+from ..errors import listing, quote, shell_word
 from ..exact import written
 from ..running import progress
 from . import dates
@@ -52,7 +52,8 @@ def _of_values(name: str, cells: Values, given: Format, places: Places) -> Colum
     column = _with_problems(read_column(name, cells, given._replace(kind=NUMBER)), places)
     if cells.are_durations:
         column = column.noting("Counted durations in seconds", [name])
-    return column._replace(format=column.format._replace(decimal="" if column.unit == 1 else "."))
+    units = ["", DURATION] if cells.are_durations else [""]
+    return column._replace(format=column.format._replace(decimal="" if column.unit == 1 else ".", units=units))
 
 
 def _of_text(name: str, survey: Survey, in_file: Counter[str], given: Format, multiply: Any, sheet: Sheet) -> Column:
@@ -146,8 +147,10 @@ def _kind_unless_numbers(text: Text, survey: Survey, in_file: Counter[str]) -> s
 
 
 def _shows_a_clock(text: Text) -> bool:
-    """4:50 could be a time of day or a duration. Only a clock has am or pm, a zone, or a zero before the hour."""
-    return any(re.search(r"\0 *(0\d|[\d:.]+ ?[apzugAPZUG+-]|\d\d\.\d\d\.)", "\0" + chunk) for chunk in text)
+    """4:50 could be a duration. Only a clock has am or pm, a zone or a zero before the hour, or passes midnight."""
+    cells = END + "".join(text)
+    passes_midnight = END + "0:" in cells and END + "23:" in cells
+    return passes_midnight or bool(re.search(r"(?i)\0 *(0\d|[\d:.]+ ?[apzug+-]|\d\d\.\d\d\.)", cells))
 
 
 def _question_of_periods(name: str, text: Text, survey: Survey, places: Places) -> str:
@@ -161,7 +164,8 @@ def _question_of_periods(name: str, text: Text, survey: Survey, places: Places) 
         return ""
     period, rows = max(runs, key=lambda run: len(run[1]) if run[0] else 0)
     lines = f"--lines {places.numbers[rows[0]]}-{places.numbers[rows[-1]]}"
-    return f"{quote(name)} has {' and '.join(mixed)} together. Read one kind at a time, as with {lines} for {period}s"
+    total = sum(len(run) for kind, run in runs if kind == period)
+    return f"{quote(name)} mixes {listing(mixed)}. Read one kind: {lines} has {len(rows)} of the {total} {period}s"
 
 
 def _is_likely_date(label: str) -> bool:

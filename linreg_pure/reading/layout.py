@@ -14,6 +14,7 @@ from .sheet import END, Sheet, chunk_of
 
 CREDIT = r"(sources?|notes?)\b[^:]*:|\u00a9|copyright "
 FOOTNOTE = rf"{CREDIT}|(sources?|notes?)\b|[*\u2020]|[^:]*: |(\S+ ){{5}}"
+CODE = r"(?i)\b(series|code|id|no|number|key)\b"
 RARE = 4  # a # marks a comment if at most one row in this many starts with one
 
 
@@ -54,6 +55,7 @@ def read_sheet(batches: Iterator[Batch], separator: str, header: Optional[bool],
     if purpose.predictors is None and not purpose.one_table:
         commented = sum(is_comment(row) and body.holds_data(row) for row in below.rows if row and "#" in row[0])
         sorter.rows_are_commented_out = RARE * commented <= max(len(below.rows), RARE)
+        sorter.may_have_codes = body.width > 1 and all(period_of(row[0]) for row in body.sample[-3:])
     waiting = [sorter.without_opening(below)]
     for batch in batches:
         waiting.append(batch)
@@ -75,7 +77,7 @@ class _Sorter:
         self.width = min(max(len(trimmed(sheet.header)), body.width), self.full_width)  # less the blank columns
         self.header = [tidy(cell) for cell in trimmed(header)]
         self.key = next((j for j in body.numeric if j < self.full_width), 0)  # the surest to hold a number
-        self.rows_are_commented_out = False
+        self.rows_are_commented_out = self.may_have_codes = False
         self.blank_lines = [-1, -1]  # the latest two
         self.title_line = -1
         self.data_line = sys.maxsize  # the first that is sure to hold data
@@ -96,16 +98,20 @@ class _Sorter:
         return self.body.holds_data(row) and not is_comment(row) and not any(map(is_text, self.body.under_numbers(row)))
 
     def _is_metadata(self, row: Row) -> bool:
-        """Metadata has a word above the dates. Or it has no number and no date, and has words or dashes instead."""
+        """Metadata has no number and no date, and has words where the data has numbers, or else only dashes."""
         cells = self.body.under_numbers(row)
-        is_dated = all(period_of(other[0]) not in ("", "year") for other in self.body.sample[-3:])
-        is_unlike_a_date = _is_word(row[0]) and not re.search(r"\d", row[0]) and not is_date(f"{row[0]} 2000")
-        if is_dated and is_unlike_a_date and not (self.one_table or is_comment(row)):
+        if self.may_have_codes and not re.search(r"\d", row[0]) and not is_comment(row) and self._holds_only_codes(row):
             return True
         if self.width == 1 or is_comment(row) or is_rule(row) or any(map(is_number, cells)):
             return False
         has_words = any(map(_is_word, cells)) or not "".join(row).strip("- ")
         return has_words and not any(is_date(tidy(cell)) for cell in row)
+
+    def _holds_only_codes(self, row: Row) -> bool:
+        """A number is a series code if its row says so, or if it has two digits more than any below it."""
+        below = [other for other in self.body.sample if other is not row]
+        pairs = [(row[j], other[j]) for j in self.body.numeric if j < len(row) and is_number(row[j]) for other in below]
+        return bool(re.search(CODE, row[0])) or all(a.isdigit() and len(a) > len(b.split(".")[0]) + 1 for a, b in pairs)
 
     def take(self, batch: Batch) -> None:
         """Add a batch. A row of the right width with a number where one is expected needs no closer look."""

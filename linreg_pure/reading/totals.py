@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Optional
 
 from ..errors import RegressionError, quote
@@ -36,10 +37,10 @@ def rows_of_totals(table: Table, first_line: Optional[int] = None) -> list[int]:
                 return found
             is_total = re.match(r"(?i)(grand )?totals?\W*($|[:(])", tidy(last)) and labels.count(last) == 1
             if is_total and first_line and any(not column.gaps[-1] for column in numeric):
-                line = table.line(table.n - 1)
-                advice = f"add --lines {first_line}-{line - 1}; if it is, add --lines {first_line}-{line}"
-                fault = f"The row {quote(last)} on line {line} is not the sum of the others"
-                raise RegressionError(f"{fault}. If it is no data, {advice}.")
+                block = len(list(takewhile(lambda label: re.search(TOTAL, label.lower()), reversed(labels))))
+                line, above = table.line(table.n - 1), table.line(table.n - block) - 1
+                advice = f"If it is no data, add --lines {first_line}-{above}; if it is, --lines {first_line}-{line}"
+                raise RegressionError(f"The row {quote(last)} on line {line} is not the sum of the others. {advice}.")
     return []
 
 

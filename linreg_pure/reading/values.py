@@ -95,7 +95,10 @@ def _cells(items: Sequence[Any], levels: Optional[list[str]]) -> Cells:
 
 
 def _seconds(duration: Any) -> float:
-    return float(duration / (timedelta(seconds=1) if isinstance(duration, timedelta) else type(duration)(1, "s")))
+    if isinstance(duration, timedelta):
+        return duration / timedelta(seconds=1)
+    is_coarse = str(duration.dtype).endswith(("[M]", "[Y]"))  # NumPy will not divide these by a second
+    return float((duration.astype("m8[s]") if is_coarse else duration) / type(duration)(1, "s"))
 
 
 def _is_gap(item: Any) -> bool:

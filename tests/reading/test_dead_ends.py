@@ -80,7 +80,7 @@ def test_a_series_number_above_dates_is_no_data():
 def test_stacked_periods_ask_for_the_lines_of_one():
     periods = ["2020", "2021", "2021 Q1", "2021 Q2", *(f"{year} {m}" for year in range(2000, 2009) for m in MONTHS)]
     text = csv_text("when,y", [(period, i % 7) for i, period in enumerate(periods)])
-    lines = re.search(r"--lines (\S+) for months", message(text))[1]
+    lines = re.search(r"--lines (\S+) has 54 of the 54 months", message(text))[1]
     assert figures(text, lines=lines)["rows"]["used"] == 54
 
 
@@ -88,12 +88,13 @@ def test_a_sentence_is_no_header_but_a_comment_of_names_is():
     body = "1 2 4\n2 1 5\n3 5 9\n4 3 2\n"
     assert figures("# Levels measured weekly\n# from the north\n" + body)["target"] == "column3"
     assert figures("# Levels measured weekly\n# depth flow level\n" + body)["target"] == "level"
-    assert figures("# Note\n# Depth flow level\n" + body, header=True)["target"] == "level"
+    assert figures("# Pendulum run 3\n# Depth flow level\n" + body)["target"] == "level"
+    assert figures("# Note\n# rate of flow\n" + body, header=True)["target"] == "flow"
 
 
 def test_an_arff_file_starts_where_it_says():
-    text = "% used in 1983, 1984\n% mpg: 10, 20\n@attribute x { 1, 2}\n\n@data\n1,3\n2,5\n3,7\n%\n%\n"
-    assert estimates(text)["column1"] == 2
+    text = "% used in 1983, 1984\n% mpg: 10, 20\n@attribute x { 1, 2}\n\n@data\n1,3\n2,5\n3,7\n%\n% 3 rows\n%\n"
+    assert (estimates(text)["column1"], figures(text)["rows"]["read"]) == (2, 3)
 
 
 def test_lines_are_not_advised_where_they_hold_no_data():
@@ -129,3 +130,42 @@ def test_true_and_false_in_a_condition(true, false):
     text = csv_text("on,x,y", [(true, 1, 3), (true, 2, 5), (false, 3, 0), (true, 4, 9)])
     for condition in ("on == TRUE", "on != False & is.na(x) == FALSE"):
         assert estimates(text, where=condition, features="x")["x"] == 2
+
+
+@pytest.mark.parametrize(
+    "opening, rows",
+    [
+        ("Baseline,0,80", 5),
+        ("unknown,2,79.5", 5),
+        (",12345,12346", 4),
+        ("Series ID,7,8", 4),
+        ("Unit,\nReleased,1-2-2024,", 4),
+    ],
+)
+@pytest.mark.parametrize("when", ["2021-0{}-01", "202{}"])
+def test_an_undated_first_row_is_data_unless_it_holds_codes(opening, rows, when):
+    text = f"when,a,b\n{opening}\n" + "".join(f"{when.format(i)},{i},{70 + y}\n" for i, y in enumerate(YS, 1))
+    assert figures(text, formula="b ~ a")["rows"]["read"] == rows
+
+
+def test_bedtimes_are_no_durations():
+    assert (
+        "bed"
+        in figures(csv_text("bed,x,y", zip(["22:30", "23:50", "0:20", "1:05"], [1, 4, 2, 8], YS)))["columns"]["skipped"]
+    )
+
+
+def test_the_advice_for_totals_leaves_all_of_them_out():
+    text = csv_text("ad,x,y", [*zip("abcd", [1, 2, 3, 4], YS), ("Total: search", 30, 1), ("Total: account", 40, 2)])
+    assert estimates(text, lines=re.search(r"--lines ([\d-]+)", message(text))[1])["x"] == 2
+
+
+def test_padded_durations_and_quoted_names_can_be_compared():
+    text = csv_text("time,top speed,y", zip(["00:52:32", "00:59:00", "00:40:10", "01:08:02"], [1, 2, 3, 40], YS))
+    for condition in ("time < '01:00:00'", "time < 3600", "y > 'top speed'", "30 > 'top speed'"):
+        assert estimates(text, where=condition, formula="y ~ 'top speed'")["top speed"] == 2
+
+
+def test_a_target_of_yes_and_no_is_offered_its_share():
+    text = "runs,x\nYes,0\nNo,0\nYes,1\nYes,1\n"
+    assert estimates(text, formula=message(text, target="runs").split('"')[1])["x"] == 0.5
