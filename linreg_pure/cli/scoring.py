@@ -33,7 +33,9 @@ def use_model(
     model = load(path)
     model = model._replace(level=options.level) if "level" in given else model
     if file is None:
-        answers = answer_all(model, options.predict, options.inverse)
+        order = options.reading.date_order
+        formats = {name: saved._replace(date_order=order or saved.date_order) for name, saved in model.formats.items()}
+        answers = answer_all(model._replace(formats=formats), options.predict, options.inverse)
         yield json.dumps(answer_figures(answers), indent=2) if as_json else render(predictions(answers))
         yield "\n"
         return

@@ -92,10 +92,11 @@ def category_named(name: str, model: Model, cluster: Optional[str]) -> str:
         raise UsageError("--cluster cannot measure the errors of its own levels. Leave it out to see these --means.")
     if name in levels or len(made) == 1:
         return name if name in levels else made[0]
-    advice = f"add --categorical {shell_word(name)}"
-    advice = advice if name in formula.predictors else f"name it among the predictors and {advice}"
-    others = f" Or choose from {listing(list(map(quote, levels)))}." if levels else ""
-    raise UsageError(f"--means needs a category of the model. To make {quote(name)} one, {advice}.{others}")
+    advice = [f"Choose from {listing(list(map(quote, levels)))}."] if levels else []
+    if not any(factor.arguments and name in factor.columns for factor in formula.factors):
+        also = "" if name in formula.predictors else " and name it among the predictors"
+        advice.append(f"To make {quote(name)} one, add --categorical {shell_word(name)}{also}.")
+    raise UsageError(" ".join([f"--means needs one of the model's categories, and {quote(name)} is not one.", *advice]))
 
 
 def _sum(x: Weights, weights: Mapping[str, Union[Fraction, int]]) -> Fraction:

@@ -154,7 +154,7 @@ def _refuse_strays(column: Column, remarks: Remarks) -> None:
         advice = ""
         if format.kind == DATE and dates.is_date(cell):
             advice = "; --date-order gives the order of its parts"
-        elif format.kind == NUMBER and the_other_way.numeral(cell):
+        elif format.kind == NUMBER and the_other_way.numeral(cell) and not format.numeral(cell):
             advice = f"; if that is how the new numbers are written, add --decimal {shell_word(other)}"
             if reads_both_ways(cell):
                 advice = "; it could have decimals or thousands, and --decimal says which"

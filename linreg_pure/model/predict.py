@@ -14,7 +14,7 @@ from ..errors import quote
 from ..exact import Design, nearest_float, root
 from ..prepare.evaluate import Columns, evaluate
 from ..prepare.terms import Expression
-from ..stats.covariance import ROBUST, standard_errors
+from ..stats.covariance import CLUSTERED, ROBUST, standard_errors
 from ..stats.tails import t_critical
 from .model import Model, NewRows
 
@@ -122,7 +122,11 @@ def predict(model: Model, new: NewRows, intervals: bool = True) -> list[Predicti
     values = X.predict(model.weights).floats(model.zero)
     figures: list[list[Any]] = [list(values)]
     variances, doubt = row_variances(model, columns, X.n)
-    for reach in reaches(model, X, [variances, repeat(0)]) if intervals else ():
+    is_clustered = model.covariance and model.covariance.kind == CLUSTERED
+    both = reaches(model, X, [variances, repeat(0)]) if intervals else []
+    cancelled = [row for row, (of_row, of_mean) in enumerate(zip(*both)) if of_mean * 1e12 < of_row and is_clustered]
+    remarks.warn(cancelled, "its cluster's residuals cancel, so there is no interval")
+    for reach in both:
         figures += [list(map(sub, values, reach)), list(map(add, values, reach))]
     for column in figures[:3]:
         endless = compress(range(X.n), map(not_, map(math.isfinite, column)))
@@ -131,7 +135,7 @@ def predict(model: Model, new: NewRows, intervals: bool = True) -> list[Predicti
 
     for row in remarks.unanswered:
         figures[0][row] = None
-    for row in remarks.unanswered.union(*remarks.filled.values()):  # a filled value would make an interval false
+    for row in remarks.unanswered.union(cancelled, *remarks.filled.values()):  # their intervals would be false
         for column in figures[1:]:
             column[row] = None
     for row in compress(range(X.n), map(not_, variances)):

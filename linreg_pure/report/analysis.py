@@ -4,7 +4,7 @@ from fractions import Fraction
 from typing import Any, Optional
 
 from ..errors import count, listing
-from ..exact import figure
+from ..exact import Y, figure, magnitude
 from ..model.means import Means
 from ..model.predict import can_undo, undone
 from ..model.requests import Answers
@@ -156,20 +156,24 @@ def means_by(run: Run, name: str, means: Means) -> list[Block]:
     if any(name in (factor.name for factor in term) for term in formula.terms if len(term) > 1):
         caption += f" {name} is in an interaction, so these averages can hide differences."
     ends, target = [f"{level} low", f"{level} high"], formula.target.columns[0]
-    rows = [[name, "mean", "std error", *ends], *([each, *map(figure, m)] for each, m in means.levels.items())]
+    rows, format = [[name, "mean", "std error", *ends]], run.table.columns[Y].format
+    for each, (mean, error, *interval) in means.levels.items():
+        digits = min(max(6, magnitude(mean) - magnitude(error) + 3), 15) if mean and error else 6
+        middle, low, high = (shown(Fraction(x), format, digits) if x is not None else "n/a" for x in (mean, *interval))
+        rows.append([each, middle, figure(error, 4), low, high])
     blocks: list[Block] = [Heading(f"Means by {name}"), Table(rows, caption, found["reason"] or "")]
     if can_undo(formula.target):
         rows = [[each, *map(figure, m["original"].values())] for each, m in found["levels"].items()]
         blocks.append(Table([[name, "median", *ends], *rows], f"The same, in the units of {target}:"))
 
     clearest = sorted(found["pairs"], key=lambda pair: 2 if (p := found["pairs"][pair]["p"]) is None else p)
-    shown = clearest[:MOST_PAIRS] if clearest[MOST_PAIRS:] else found["pairs"]
+    listed = clearest[:MOST_PAIRS] if clearest[MOST_PAIRS:] else found["pairs"]
     rows = [["pair", "difference", *ends, "p", *(["ratio"] if log_of(formula.target) else [])]]
-    for pair in shown:
+    for pair in listed:
         difference, low, high, p, *ratio = found["pairs"][pair].values()
         rows.append([pair, *map(figure, (difference, low, high)), p_value(p), *(figure(r["value"]) for r in ratio)])
     footer = f"These are the clearest of {len(clearest):,} pairs. --json has them all." if clearest[MOST_PAIRS:] else ""
-    return [*blocks, Table(rows, footer=footer), sentence(_clear_pairs(run, means))] if shown else blocks
+    return [*blocks, Table(rows, footer=footer), sentence(_clear_pairs(run, means))] if listed else blocks
 
 
 def _clear_pairs(run: Run, means: Means) -> str:

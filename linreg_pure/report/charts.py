@@ -45,9 +45,9 @@ def _fitted_curves(run: Run, name: str, category: str) -> Chart:
     column, target, rows = columns[name], columns[Y], some_rows(run.table.n, columns[name].numbers, y)
     groups = {"": rows}
     if category:
-        labels = columns[category].values
+        labels, rows = columns[category].values, _with_every_level(rows, run, category)
         groups = {level: [row for row in rows if labels[row] == level] for level in run.encoding.levels[category]}
-    points = [Series(level, column.numbers.take(its), y.take(its)) for level, its in groups.items() if its]
+    points = [Series(level, column.numbers.take(its), y.take(its)) for level, its in groups.items()]
     ahead = [(a.columns[name].numbers.at(0), a.prediction.value) for a in run.predictions if 0 in a.columns[name].gaps]
     ahead = ahead if column.kind == DATE and not category else []
     curves = [_curve(run, column, series, category, [x for x, _ in ahead]) for series in points]
@@ -62,6 +62,10 @@ def _fitted_curves(run: Run, name: str, category: str) -> Chart:
     up = Extent(target.name, _covering(points, curves), target.kind == DATE)
     title = f"{target.name} against {name}{category and ', by '}{category}{of_some_rows(rows, run.table.n)}"
     return Chart(title, across, up, points, curves, middle)
+
+
+def _with_every_level(rows: Sequence[int], run: Run, category: str) -> list[int]:
+    return sorted({*rows, *map(run.table.columns[category].values.index, run.encoding.levels[category])})
 
 
 def _curve(run: Run, column: Column, points: Series, category: str, ahead: list[Fraction]) -> Series:
@@ -99,7 +103,7 @@ def _groups(run: Run, category: str) -> Chart:
     means = (run.means.get(category) or Means(model_of(run), category)).levels
     place = {level: -2 * i for i, level in enumerate(means)}
     labels, target = run.table.columns[category].values, run.table.columns[Y]
-    rows = some_rows(run.table.n, run.sample.y)
+    rows = _with_every_level(some_rows(run.table.n, run.sample.y), run, category)
     points = Series("", run.sample.y.take(rows), from_ratios(place[labels[row]] for row in rows))
     known = [(m.mean, place[level] - UNDER) for level, m in means.items() if m.mean is not None]
     name = "mean, other things equal" if run.encoding.formula.factors[1:] else "mean"

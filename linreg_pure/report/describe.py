@@ -98,8 +98,8 @@ def _correlations(found: Description) -> Table:
 
 
 def summary_columns(found: Description) -> dict[str, Any]:
-    keys = ("kind", "known", "gaps", *FIGURES, "first", "last")
-    return {"column": list(found.summary), **{key: [s.get(key) for s in found.summary.values()] for key in keys}}
+    blanks = dict.fromkeys(["kind", "known", "gaps", *FIGURES]) | {"first": "", "last": ""}
+    return {"column": list(found.summary), **{k: [s.get(k, blanks[k]) for s in found.summary.values()] for k in blanks}}
 
 
 def summary_figures(found: Description) -> dict[str, Any]:

@@ -97,3 +97,17 @@ def test_of_many_levels_the_clearest_pairs_are_printed_and_too_many_are_refused(
     assert len(result.to_dict()["means"]["g"]["pairs"]) == 190 and "clearest of 190" in str(result)
     with pytest.raises(RegressionError, match="100 levels"):
         run(table(101), means="g", categorical="g")
+
+
+def test_the_table_has_the_digits_to_tell_the_means_apart():
+    assert "1000000000002 " in str(run(csv_text("g,y", zip("aabb", [10**12 + y for y in (1, 3, 8, 9)])), means="g"))
+
+
+def test_a_cluster_of_its_own_leaves_a_prediction_no_interval():
+    [found] = figures(GROUPS, formula="y ~ g", cluster="g", predict="c")["predictions"]
+    assert (found["value"], found["low"], found["mean_low"]) == (10, None, None)
+
+
+def test_a_rare_group_is_in_the_picture_of_a_large_file():
+    rows = [(i % 97, "rare" if i in (4001, 4002) else "usual", i % 89) for i in range(9000)]
+    assert "o . rare" in str(run(csv_text("x,g,y", rows)))

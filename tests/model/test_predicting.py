@@ -217,3 +217,8 @@ def test_robust_errors_give_an_interval_for_the_mean_alone(tmp_path):
     [saved] = load(tmp_path / "m.json").predictions([3])
     assert result["predictions"][0]["low"] is result["inverse"][0]["low"] is saved.low is None
     assert saved.mean_low == approx(result["predictions"][0]["mean_low"]) and "robust" in saved.note
+
+
+def test_a_typed_date_follows_the_order_given_with_a_saved_model(tmp_path):
+    run("d,y\n2024-01-01,1\n2024-01-02,2\n2024-01-03,3\n", save=tmp_path / "m.json")
+    assert "y = 32" in command("--model", tmp_path / "m.json", "--predict", "01/02/2024", "--date-order", "dmy").stdout

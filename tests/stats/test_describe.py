@@ -66,6 +66,8 @@ def test_every_format_and_no_option_that_fits(tmp_path):
     done = command(DATA / "five_points.csv", "--describe", "--json", *outputs)
     assert json.loads(done.stdout)["summary"]["y"]["mean"] == 3.6
     assert (tmp_path / "look.csv").read_text().splitlines()[2].startswith("y,numerical,5,0,3.6,")
+    command(DATA / "sales.csv", "--describe", "--output", tmp_path / "dated.csv")
+    assert (tmp_path / "dated.csv").read_text().splitlines()[1].endswith(",,2021-01-01,2024-12-01")
     assert "Correlations" in (tmp_path / "look.html").read_text(encoding="utf-8")
     assert "--robust" in command(DATA / "five_points.csv", "--describe", "--robust").stderr
 
