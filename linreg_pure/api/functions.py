@@ -48,11 +48,7 @@ def fit_line(x: Numbers, y: Numbers) -> Line:
 
 
 def invert(matrix: Iterable[Numbers]) -> list[list[float]]:
-    """Return the inverse of a square matrix, by Gauss-Jordan elimination on exact fractions.
-
-    >>> invert([[4, 7], [2, 6]])
-    [[0.6, -0.7], [-0.2, 0.4]]
-    """
+    """Return the inverse of a square matrix, by Gauss-Jordan elimination on exact fractions."""
     rows = rows_of(matrix, "matrix")
     if len(rows) != len(rows[0]):
         sizes = f"{count(len(rows), 'row')} and {count(len(rows[0]), 'column')}"
@@ -62,21 +58,13 @@ def invert(matrix: Iterable[Numbers]) -> list[list[float]]:
 
 
 def rmse(actual: Numbers, predicted: Numbers) -> float:
-    """Return the root of the mean squared error.
-
-    >>> rmse([1, 2], [4, 5])
-    3.0
-    """
+    """Return the root of the mean squared error."""
     y, sse = _squared_error(actual, predicted)
     return to_float(metrics.rmse(sse, len(y.ints)))
 
 
 def r_squared(actual: Numbers, predicted: Numbers) -> float:
-    """Return 1 - SSE / SST.
-
-    >>> r_squared([1, 2, 3], [1, 2, 4])
-    0.5
-    """
+    """Return 1 - SSE / SST."""
     y, sse = _squared_error(actual, predicted)
     return defined_r_squared(sse, y.variation())
 

@@ -44,13 +44,6 @@ def input_of(source: Source) -> Input:
     return Input("standard input" if name == "-" else os.path.basename(name), stat, _full_name(name))
 
 
-def new_digest(source: Source) -> Any:
-    """Return a hash for a file's bytes to pass through. Data that is text already has no bytes to show."""
-    from hashlib import sha256
-
-    return sha256() if isinstance(source, (str, os.PathLike)) else None
-
-
 def ending_of(path: Path) -> str:
     ending = os.path.splitext(path)[1].lower()
     return ".html" if ending == ".htm" else ending

@@ -2,6 +2,7 @@
 
 import json
 from functools import cached_property
+from os import PathLike
 from typing import TYPE_CHECKING, Any, Optional, cast
 
 from .. import __version__, pipeline
@@ -14,7 +15,7 @@ from ..report.blocks import Block, Heading, items
 from ..report.figures import estimate_columns, figures, residual_columns
 from ..report.report import report
 from ..running import collector_paused
-from .paths import ENDINGS, Input, check_destination, check_destinations, ending_of, input_of, new_digest
+from .paths import ENDINGS, Input, check_destination, check_destinations, ending_of, input_of
 
 if TYPE_CHECKING:
     from ..model.model import Model
@@ -28,7 +29,7 @@ def analyze(source: Source, **options: Any) -> "Result":
     >>> result.predict([{"x": 10}])
     [21.0]
     """
-    return cast(Result, carry_out(source, checked_options(options), new_digest(source)))
+    return cast(Result, carry_out(source, checked_options(options)))
 
 
 def describe(source: Source, **options: Any) -> "Document":
@@ -37,7 +38,7 @@ def describe(source: Source, **options: Any) -> "Document":
     >>> describe({"x": [1, 2, 6]}).to_dict()["summary"]["x"]["median"]
     2.0
     """
-    return carry_out(source, checked_options({**options, "describe": True}), new_digest(source))
+    return carry_out(source, checked_options({**options, "describe": True}))
 
 
 def load(path: Path) -> "Predictor":
@@ -48,9 +49,13 @@ def load(path: Path) -> "Predictor":
 
 
 @collector_paused
-def carry_out(source: Source, options: Options, digest: Any) -> "Document":
+def carry_out(source: Source, options: Options, is_recorded: bool = True) -> "Document":
     """Check where the files are to go, do the work, and write them."""
-    data = input_of(source)
+    data, digest = input_of(source), None
+    if is_recorded and isinstance(source, (str, PathLike)):  # data that is text already has no bytes to hash
+        from hashlib import sha256
+
+        digest = sha256()
     check_destinations(options, data)
     if options.describe:
         from ..report.describe import description, summary_columns, summary_figures

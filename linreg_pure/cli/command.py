@@ -12,13 +12,11 @@ from contextlib import suppress
 from typing import Any, NoReturn
 
 from .. import running
-from ..api.paths import new_digest
 from ..api.result import carry_out
 from ..errors import RegressionError, UsageError
 from ..options import checked_options
 
 QUIET_SECONDS = 2
-EXAMPLE = "python -m linreg_pure data.csv --target price    (--help lists the options)"
 
 
 def _parse(arguments: Sequence[str]) -> dict[str, Any]:
@@ -33,7 +31,7 @@ def respond(given: dict[str, Any]) -> Iterator[str]:
     """Do the job, and yield what is to be printed."""
     file, as_json, model = given.pop("file", None), given.pop("json", False), given.pop("model", None)
     if file is None and model is None:
-        raise UsageError(f"Give a FILE, as in:\n  {EXAMPLE}")
+        raise UsageError("Give a FILE. --help lists the options. For example:\n  python -m linreg_pure data.csv")
     is_terminal = _is_terminal(sys.stdout)
     if isinstance(sys.stdout, io.TextIOWrapper):
         as_data: dict[str, Any] = {"encoding": "utf-8", "newline": ""}  # rows must come out as they went in
@@ -44,7 +42,7 @@ def respond(given: dict[str, Any]) -> Iterator[str]:
         yield from use_model(file, model, given, as_json, is_terminal, say=lambda line: _say(line + "\n"))
     else:
         options = checked_options(given)
-        result = carry_out(file, options, new_digest(file) if options.output else None)
+        result = carry_out(file, options, is_recorded=bool(options.output))
         yield (result.to_json() if as_json else str(result)) + "\n"
 
 
@@ -74,14 +72,6 @@ class _Progress:
         self.due = time.monotonic() + QUIET_SECONDS
         self.shown = ""
 
-    def __enter__(self) -> "_Progress":
-        running.listeners[:] = [self] if _is_terminal(sys.stderr) else []
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        running.listeners.clear()
-        self.show("")
-
     def __call__(self, task: str, done: int, total: int) -> None:
         if time.monotonic() >= self.due:
             self.due = time.monotonic() + 0.2
@@ -95,28 +85,29 @@ class _Progress:
 
 def main(arguments: Sequence[str]) -> int:
     """Run the command, and return its exit status."""
+    progress = _Progress()
+    running.listeners[:] = [progress] if _is_terminal(sys.stderr) else []
     try:
-        with _Progress() as progress:
-            for text in respond(_parse(arguments)):
-                progress.show("")
-                if text and sys.stdout is None:
-                    raise RegressionError("Cannot write the output: standard output is closed.")
-                print(text, end="", flush=True)
+        for text in respond(_parse(arguments)):
+            progress.show("")
+            if text and sys.stdout is None:
+                raise RegressionError("Cannot write the output: standard output is closed.")
+            print(text, end="", flush=True)
+        status, message = 0, ""
     except RegressionError as error:
-        _say(f"error: {error}\n")
-        return 2 if isinstance(error, UsageError) else 1
+        status, message = 2 if isinstance(error, UsageError) else 1, str(error)
     except MemoryError:
-        _say("error: There is not enough memory for this file. Try fewer rows or columns.\n")
-        return 1
+        status, message = 1, "There is not enough memory for this file. Try fewer rows or columns."
     except KeyboardInterrupt:
-        return 130
+        status, message = 130, ""
     except OSError as error:
         _silence(sys.stdout)
-        if error.errno in (errno.EPIPE, errno.EINVAL):  # the reader has gone; Windows calls that EINVAL
-            return 0
-        _say(f"error: Cannot write the output: {error.strerror}.\n")
-        return 1
-    return 0
+        has_left = error.errno in (errno.EPIPE, errno.EINVAL)  # the reader has gone; Windows calls that EINVAL
+        status, message = (0, "") if has_left else (1, f"Cannot write the output: {error.strerror}.")
+    running.listeners.clear()
+    progress.show("")
+    _say(f"error: {message}\n" if message else "")
+    return status
 
 
 def run() -> NoReturn:

@@ -36,8 +36,7 @@ def use_model(
         order = options.reading.date_order
         formats = {name: saved._replace(date_order=order or saved.date_order) for name, saved in model.formats.items()}
         answers = answer_all(model._replace(formats=formats), options.predict, options.inverse)
-        yield json.dumps(answer_figures(answers), indent=2) if as_json else render(predictions(answers))
-        yield "\n"
+        yield (json.dumps(answer_figures(answers), indent=2) if as_json else render(predictions(answers))) + "\n"
         return
 
     scored = score(model, file, options.reading)

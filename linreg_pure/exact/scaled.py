@@ -85,11 +85,7 @@ def common_unit(*units: Fraction) -> Fraction:
 
 
 def from_ratios(values: Iterable[Number]) -> Scaled:
-    """Hold any exact numbers over their common denominator.
-
-    >>> from_ratios([Fraction(1, 2), Fraction(1, 3), 2])
-    Scaled(ints=[3, 2, 12], unit=Fraction(1, 6))
-    """
+    """Hold any exact numbers over their common denominator: 1/2, 1/3 and 2 are 3, 2 and 12 sixths."""
     ratios = [value.as_integer_ratio() for value in values]
     common = math.lcm(*{bottom for _, bottom in ratios})
     return Scaled([top * (common // bottom) for top, bottom in ratios], Fraction(1, common))

@@ -5,6 +5,7 @@ A target such as log(price + 1) is also taken back to its column's own units.
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import compress, repeat
 from operator import add, not_, sub
@@ -87,15 +88,12 @@ def undone(expression: Expression, *figures: Optional[float]) -> Interval:
     return Interval(value, *known)
 
 
-def _through(steps: list[Undo], value: Optional[float]) -> Optional[float]:
-    if value is None:
-        return None
-    try:
+def _through(steps: list[Undo], value: Any) -> Optional[float]:
+    with suppress(ValueError, ArithmeticError, TypeError):  # the last is for None
         for step in steps:
             value = step(value)
-    except (ValueError, ArithmeticError):
-        return None
-    return value if math.isfinite(value) else None
+        return float(value) if math.isfinite(value) else None
+    return None
 
 
 class Prediction(NamedTuple):
@@ -157,11 +155,9 @@ def predict(model: Model, new: NewRows, intervals: bool = True) -> list[Predicti
 
 def row_variances(model: Model, columns: Columns, n: int) -> tuple[list[float], str]:
     """Return each new row's variance in units of s^2, which is 1 over its weight, or 0 if it is unknown. And a note."""
-    if not model.covariance:
-        return [1.0] * n, ""
-    if model.covariance.kind == ROBUST:
+    if model.covariance and model.covariance.kind == ROBUST:
         return [0.0] * n, "robust errors do not say how far one row strays, so there is no interval for it"
-    if not model.row_weight:
+    if not (model.covariance and model.row_weight):
         return [1.0] * n, ""
     needed = set(model.row_weight.columns)
     if not needed or not needed <= columns.keys() - model.encoding.levels.keys():

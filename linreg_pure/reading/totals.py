@@ -38,8 +38,8 @@ def rows_of_totals(table: Table, first_line: Optional[int] = None) -> list[int]:
             is_total = re.match(r"(?i)(grand )?totals?\W*($|[:(])", tidy(last)) and labels.count(last) == 1
             if is_total and first_line and any(not column.gaps[-1] for column in numeric):
                 block = len(list(takewhile(lambda label: re.search(TOTAL, label.lower()), reversed(labels))))
-                line, above = table.line(table.n - 1), table.line(table.n - block) - 1
-                advice = f"If it is no data, add --lines {first_line}-{above}; if it is, --lines {first_line}-{line}"
+                line, end = table.line(table.n - 1), table.line(table.n - block) - 1
+                advice = f"If it is no data, add --lines {first_line}-{end}; if it is, --lines {first_line}-{line}"
                 raise RegressionError(f"The row {quote(last)} on line {line} is not the sum of the others. {advice}.")
     return []
 

@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from fractions import Fraction
 from itertools import zip_longest
 from typing import Optional
 
@@ -11,7 +10,7 @@ from ..errors import printable
 from ..report.blocks import GLUE, Bars, Block, Chart, Heading, Paragraph, Series, Table, Working, unbroken
 from ..report.phrases import shortened
 from ..textbook.plot import Grid, dots_along, framed, nearest
-from .axis import LONGEST_LABEL, Axis, labelled_axis
+from .axis import LONGEST_LABEL, labelled_axis
 
 WIDTH = 80
 BAR = 10
@@ -150,15 +149,13 @@ def plot(chart: Chart) -> str:
         grid.update(((nearest(x), nearest(y)), "M") for x, y in places(chart.means))
         legend[chart.means.name] = "M"
 
-    picture = framed(grid, across.length, up.length, _at_cells(x_labels, across), _at_cells(y_labels, up))
+    x_ticks = {nearest(across.place(value)): label for value, label in x_labels.items()}
+    y_ticks = {nearest(up.place(value)): label for value, label in y_labels.items()}
+    picture = framed(grid, across.length, up.length, x_ticks, y_ticks)
     indent = " " * max(0, min(len(picture[-2]) - (across.length + len(x_name) + 1) // 2, 40))
     entries = (unbroken(f"{mark} {shortened(name, 24)}") for name, mark in legend.items())
     lines = [wrapped(y_name, INDENT), *picture, wrapped(x_name, indent), wrapped("   ".join(entries), INDENT)]
     return "\n".join(map(str.rstrip, [wrapped(chart.title), *lines] if chart.title else lines))
-
-
-def _at_cells(labels: dict[Fraction, str], axis: Axis) -> dict[int, str]:
-    return {nearest(axis.place(value)): label for value, label in labels.items()}
 
 
 def _by_density(times: Counter[tuple[int, int]]) -> tuple[Grid, dict[str, str]]:

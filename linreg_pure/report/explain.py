@@ -16,10 +16,7 @@ from .describe import columns_table, rows_table
 from .phrases import shortened
 from .working import DIGITS, Step, elided, line_steps, matrix_steps, operand, show, worked
 
-OPENING = (
-    "The working. Numbers are exact where they are short, and otherwise are rounded to 8 digits or more for "
-    "printing only, so a calculator may differ in the last places."
-)
+OPENING = "The working. Long numbers are rounded to 8 digits or more for printing, so a calculator may differ a little."
 GLOSSARY = [
     "The degrees of freedom are the rows less the terms: each weight uses up one row, and the rest measure the noise.",
     "A standard error is how much a weight would vary between samples like this one.",

@@ -6,8 +6,8 @@ from ..exact import picked, to_float
 from ..pipeline import Run
 from ..prepare.clean import count_gaps
 from ..stats.summary import Coefficient
+from .opening import advice_for
 from .report import guess
-from .watch import advice_for
 
 
 def figures(run: Run) -> dict[str, Any]:

@@ -12,9 +12,8 @@ from ..stats.holdout import Holdout
 from .blocks import Block, Heading, Paragraph, Table, items, sentence, unbroken
 from .charts import pictures, predicted_against_actual
 from .estimates import digits_to_use, equation, estimates, terms_to_show
-from .opening import opening
+from .opening import opening, watch
 from .phrases import LIST_LIMIT, share
-from .watch import watch
 
 EQUATION_TERMS = 4  # a longer model is easier to read as a table
 CANCELLING = 8  # if a prediction needs more digits than this, large terms cancel, and the table must show them all

@@ -76,8 +76,6 @@ def _on_the_same_rows(contenders: list[Contender]) -> list[Table]:
             reason = "R^2 and AIC cannot compare models of different targets"
             raise UsageError(f"--compare {quote(text)} must predict {quote(target.name)} too. {reason}.")
     tables = [table.without(rows_with_gaps(table, formula.predictors)) for _, formula, table in contenders]
-    if all(table.rows == tables[0].rows for table in tables) and tables[0].n:
-        return tables
     shared = set(tables[0].rows).intersection(*(table.rows for table in tables[1:]))
     if not shared:
         raise RegressionError("No row is complete for all the models in --compare.")

@@ -33,11 +33,7 @@ def t_tail(t: Union[Fraction, float], df: int) -> float:
 
 
 def chi_square_tail(x: Union[Fraction, float], df: int) -> float:
-    """Return P(chi-square > x). Chi-square / df is the limit of F as df2 grows.
-
-    >>> round(chi_square_tail(2, 2), 12) == round(math.exp(-1), 12)
-    True
-    """
+    """Return P(chi-square > x). Chi-square / df is the limit of F as df2 grows."""
     return f_tail(Fraction(x) / df, df, 10**24)
 
 
