@@ -69,8 +69,9 @@ def parse(label: str) -> Optional[Written]:
     """Return the parts of a label that looks like a date, such as 02/01/1970, Feb-70 or 1970 Q2."""
     if not 6 <= len(label) <= 50 or not any(map(str.isdigit, label)):
         return None
-    text = re.sub(r"^(\d\d?)([a-z]{3})(\d+)(:|\b)", r"\1 \2 \3 ", label.lower()).replace("  ", " ").strip()  # 03Jan2021
-    text = re.sub(r"(?<=^\d{8}t)(\d\d)(\d\d)(\d\d)", r"\1:\2:\3", text)  # 20210103T050607
+    if (text := label.lower()).islower():  # put separators into 03Jan2021 and 20210103T050607
+        text = re.sub(r"^(\d\d?)([a-z]{3})(\d+)[: ]?", r"\1 \2 \3 ", text).strip()
+        text = re.sub(r"(?<=^\d{8}t)(\d\d)(\d\d)(\d\d)", r"\1:\2:\3", text)
     if match := re.fullmatch(rf"(?:{PARTS}|(\d{{4}})(\d\d)(\d\d))(?:(?:t|,? ){CLOCK})?", text, re.ASCII):
         fields = match.groups("")
         parts, (*clock, zone_hours, zone_minutes) = [part for part in fields[:6] if part], fields[6:]

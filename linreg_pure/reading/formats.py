@@ -55,7 +55,7 @@ def value_of(number: Optional[Numeral]) -> Optional[Fraction]:
     """Return a numeral's exact value, if a float can hold it."""
     if not number or (number.whole and not 0 < abs(float(f"{number.whole}e{number.power}")) < float("inf")):
         return None
-    return number.whole * Fraction(10) ** (number.power if number.whole else 0)
+    return number.whole * Fraction(10) ** number.power if number.whole and number.power else Fraction(number.whole)
 
 
 def typed_value(text: str, decimal: str) -> Optional[Fraction]:
@@ -67,8 +67,8 @@ def typed_value(text: str, decimal: str) -> Optional[Fraction]:
 
 def reads_both_ways(cell: str) -> bool:
     """Tell whether a cell, such as 1,250, is one number with a decimal point and another with a decimal comma."""
-    with_point, with_comma = read_number(cell, "."), read_number(cell, ",")
-    return bool(with_point and with_comma) and with_point != with_comma
+    with_point = read_number(cell, ".") if "." in cell or "," in cell or not cell.isascii() else None
+    return with_point is not None and read_number(cell, ",") not in (None, with_point)
 
 
 def bare_zeros(text: str) -> str:

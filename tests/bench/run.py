@@ -119,7 +119,10 @@ class Bench:
     def files(self):
         for name, target in self.named_files:
             commands = self.contenders(Path(name).resolve(), target, PEERS[1:])
-            self.race(Path(name).name, commands | {"--anova": [*commands["linreg_pure"], "--anova"]})
+            self.race(
+                Path(name).name,
+                commands | {o: [*commands["linreg_pure"], *o.split()] for o in ("--anova", "--not-na NA")},
+            )
 
     def styles(self):
         for style in ("trimmed zeros", "1% of gaps", "categories", "17 digits", "decimal commas"):
