@@ -113,6 +113,8 @@ def main(arguments: Sequence[str]) -> int:
 def run() -> NoReturn:
     with running.collector_paused:
         status = main(sys.argv[1:])
-    if hasattr(gc, "freeze"):
-        atexit.register(gc.freeze)  # spares Python a last search for cycles on its way out
+        if hasattr(gc, "freeze"):  # spare Python a search for cycles now, and another on its way out
+            gc.freeze()
+            gc.unfreeze()
+            atexit.register(gc.freeze)
     sys.exit(status)

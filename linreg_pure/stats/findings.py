@@ -80,7 +80,7 @@ def find(selected: Table, duplicates: Duplicates, estimates: Encoded, errors: Re
         elif importance and not fit.is_perfect:
             alerts += patterns.stray_row(table, encoding, errors, some)
             if covariance:  # filled values are no evidence
-                trials = patterns.try_terms(table, encoding, errors, list(importance))
+                trials = patterns.try_terms(table, encoding, some, list(importance))
                 alerts += [*patterns.missed_terms(trials), *patterns.following_errors(table, encoding, errors)]
             if covariance and covariance.kind == CLASSICAL:
                 alerts += patterns.uneven_spread(some)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import combinations
 from typing import Any, NamedTuple
 
-from ..exact import ONE, Scaled, ends, exact_line, gains, solve
+from ..exact import ONE, Scaled, ends, exact_line, gains, picked, solve
 from ..prepare.encode import Encoding, sample_of
 from ..prepare.terms import Term, name_of, power
 from ..reading.formats import DATE
@@ -54,10 +54,10 @@ def try_terms(table: Table, encoding: Encoding, errors: Residuals, leading: list
         for terms in (formula.terms, _candidates(encoding, leading))
     )
 
-    def tried(terms: list[Term], rows: Sequence[int]) -> Iterator[Trial]:
-        """Fit the errors of these rows to the leading predictors, and then to each term as well."""
+    def tried(terms: list[Term], places: Sequence[int]) -> Iterator[Trial]:
+        """Fit the errors in these places to the leading predictors, and then to each term as well."""
+        rows, left = picked(errors.rows, places), picked(errors.errors.ints, places)
         wider = sample_of(table.take(rows), encoding._replace(formula=formula._replace(terms=held + terms)))
-        left = errors.take(rows).errors.ints
         shift = max(max(map(abs, left)).bit_length() - 30, 0)  # nine digits are plenty
         sums = wider._replace(y=Scaled([error >> shift for error in left], ONE)).sums()
         columns = [sums.columns_of([name_of(term)]) for term in terms]
@@ -69,9 +69,9 @@ def try_terms(table: Table, encoding: Encoding, errors: Residuals, leading: list
 
     if not candidates or len(fit.sums.columns_of(map(name_of, held))) > 200:
         return []
-    trials = {trial.term: trial for trial in tried(candidates, some_rows(table.n, most=FIRST_ROWS))}
+    trials = {trial.term: trial for trial in tried(candidates, some_rows(len(errors.rows), most=FIRST_ROWS))}
     if table.n > FIRST_ROWS and (promising := [term for term in trials if 3 * trials[term].gain > LEAST_GAIN]):
-        trials.update((trial.term, trial) for trial in tried(promising, some_rows(table.n)))
+        trials.update((trial.term, trial) for trial in tried(promising, range(len(errors.rows))))
     return sorted(trials.values(), key=lambda trial: -trial.gain)
 
 

@@ -100,7 +100,7 @@ class Bench:
     def rows(self):
         for n in (30, 1000, 10_000, 100_000, 1_000_000):
             floor = {"csv.reader and float": [self.python, HERE / "peers.py", "floor", self.table(n)]}
-            self.race(f"{n:,} rows", self.contenders(self.table(n)) | floor, 3 if n > 100_000 else 7)
+            self.race(f"{n:,} rows", self.contenders(self.table(n)) | floor, 3 if n > 100_000 else 15)
 
     def pyz(self):
         self.measure([self.python, "build_zipapp.py", pyz := self.scratch / "linreg_pure.pyz"])
