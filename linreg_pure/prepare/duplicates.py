@@ -24,17 +24,17 @@ class Duplicates(NamedTuple):
 
 def with_repeats_marked(table: Table) -> Table:
     columns = sorted(table.columns.values(), key=lambda column: -len(set(column.values[:: table.n // 200 + 1])))
-    suspects = sharing(column.values if column.kind == NUMBER else _cells(column) for column in columns[:3])
+    suspects = sharing([column.values if column.kind == NUMBER else _cells(column) for column in columns[:3]])
     cells = dict(zip(suspects, zip(*(_cells(column.take(suspects)) for column in columns))))
     unique = set(cleaning.remove_duplicates(suspects, cells.__getitem__))
     return table._replace(repeats=[table.rows[row] for row in suspects if row not in unique])
 
 
-def sharing(columns: Iterable[Cells]) -> list[int]:
+def sharing(columns: list[Cells]) -> list[int]:
     """Return the positions of the rows that may equal another in all these columns. Usually there are none."""
-    hashes = list(map(hash, zip(*columns)))
-    if len(set(hashes)) == len(hashes):
+    if not columns or len(set(map(hash, zip(*columns)))) == len(columns[0]):
         return []
+    hashes = list(map(hash, zip(*columns)))
     times = Counter(hashes)
     return [row for row, value in enumerate(hashes) if times[value] > 1]
 
