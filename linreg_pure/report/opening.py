@@ -38,14 +38,14 @@ def opening(run: Run) -> list[Block]:
         return [sentence(" ".join(_overall(run) + [_alone(run, name) for name in others if len(importance) == 1]))]
 
     longest = max(found.share for found in importance.values()) or 1
-    rows = [
-        (name, importance[name].share / longest, percentage(importance[name].share), _effect(run, name))
-        for name in others[:LIST_LIMIT]
-    ]
+    effects, rows = {name: _effect(run, name) for name in others[:LIST_LIMIT]}, []
+    for name, (words, interval) in effects.items():
+        share = importance[name].share
+        rows.append((name, share / longest, percentage(share), f"{words} ({interval})" if interval else words))
     rest = {"Smaller": others[LIST_LIMIT:], "No clear effect": unclear, "Nothing to add to the others": alike}
     footer = " ".join(f"{lead}: {prose(names)}." for lead, names in rest.items() if names)
     caption = "What matters, with the others held fixed: the share that only it explains"
-    if any(remark.endswith(")") for *_, remark in rows):
+    if any(interval for _, interval in effects.values()):
         caption += f", and its effect ({percent(run.summary.level)} interval)"
     bars = Bars(caption, rows, footer) if rows else sentence(f"With the others held fixed, none stands out. {footer}")
     return [sentence(" ".join(_overall(run))), bars]
@@ -83,45 +83,43 @@ def _error(target: Expression, size: Union[Fraction, float]) -> str:
 
 
 def _alone(run: Run, predictor: str) -> str:
-    effect = _effect(run, predictor)
-    if effect.endswith(")"):
-        effect = f"{effect[:-1]}, as a {percent(run.summary.level)} interval)"
-    return f"For {predictor}, {effect}."
+    words, interval = _effect(run, predictor)
+    bracket = interval and f" ({interval}, as a {percent(run.summary.level)} interval)"
+    return f"For {predictor}, {words}{bracket}."
 
 
-def _effect(run: Run, predictor: str) -> str:
-    """Return what goes with a step in a predictor, or with one of its levels."""
+def _effect(run: Run, predictor: str) -> tuple[str, str]:
+    """Return what goes with a step in a predictor, or with one of its levels, and its interval if it has one."""
     formula, fit = run.plan.formula, run.fit
     terms = [term for term in formula.terms if any(predictor in factor.columns for factor in term)]
     factor = terms[0][0]
     names = fit.sums.columns_of([factor.name])
     if len(terms) > 1 or len(terms[0]) > 1 or not fit.weights.keys() >= set(names):
-        return "the effect is not one number: see its terms below"
+        return "the effect is not one number: see its terms below", ""
     if levels := run.encoding.levels.get(factor.name):
         weights = {level: fit.weights.get(f"{factor.name}={level}", Fraction(0)) for level in levels}
         if len(names) == 1:
-            return f"{levels[-1]} goes with " + _change(run, names[0], Fraction(1), f" than {levels[0]}")
+            return _change(run, levels[-1], names[0], Fraction(1), f" than {levels[0]}")
         least, *_, most = sorted(levels, key=weights.__getitem__)
-        return f"{most} goes with the most, {_amounts(run, weights[most] - weights[least])[0]} more than {least}"
+        return f"{most} goes with the most, {_amounts(run, weights[most] - weights[least])[0]} more than {least}", ""
     if logs := log_of(factor):
-        return "10% more goes with " + _change(run, factor.name, Fraction(math.log(1.1) / logs))
+        return _change(run, "10% more", factor.name, Fraction(math.log(1.1) / logs))
     if factor.arguments:
-        return f"the effect is through {factor.name}"
+        return f"the effect is through {factor.name}", ""
     low, high = run.table.columns[predictor].numbers.span()
     if run.table.columns[predictor].kind == DATE:
         step, period = (Fraction(1461, 4), "year") if high - low > 730 else (Fraction(1), "day")
-        return f"each {period} later goes with " + _change(run, predictor, step)
+        return _change(run, f"each {period} later", predictor, step)
     width = magnitude(high - low)
     step = Fraction(10) ** (width - 1 if width >= 3 else min(width, 0))
-    return f"each {roughly(step)} more goes with " + _change(run, predictor, step)
+    return _change(run, f"each {roughly(step)} more", predictor, step)
 
 
-def _change(run: Run, term: str, step: Fraction, than: str = "") -> str:
+def _change(run: Run, subject: str, term: str, step: Fraction, than: str = "") -> tuple[str, str]:
     weight, c = run.fit.weights[term], run.summary.coefficients[term]
     ends = sorted((Fraction(end) for end in (c.low, c.high) if end is not None and not run.fit.is_perfect), key=abs)
     size, *interval = _amounts(run, *(value * step for value in (weight, *ends)))
-    words = f"{size} {'less' if weight < 0 else 'more'}{than}"
-    return f"{words} ({' to '.join(interval)})" if interval else words
+    return f"{subject} goes with {size} {'less' if weight < 0 else 'more'}{than}", " to ".join(interval)
 
 
 def _amounts(run: Run, *changes: Fraction) -> list[str]:

@@ -100,3 +100,8 @@ def test_the_named_row_operations_lead_to_the_weights():
 def test_durbin_watson_says_which_way_neighbours_are_related(run_length, pattern):
     rows = [(i, i + (-1) ** (i // run_length)) for i in range(80)]
     assert pattern in " ".join(str(run(csv_text("x,y", rows), diagnostics=True)).split())
+
+
+def test_a_bracket_in_a_terms_name_is_not_taken_for_an_interval():
+    text = " ".join(str(analyze(DATA / "salary.csv", formula="Salary ~ sqrt(Experience)")).split())
+    assert "For Experience, the effect is through sqrt(Experience)." in text
