@@ -119,7 +119,8 @@ class Sandwich(Symmetric):
         A, p = self._XtX.cut(self.names), len(self.names)
         apart: list[int] = []  # columns that are 0 against each other
         for j in sorted(range(p), key=lambda j: -A.ints[j].count(0)):
-            apart += [] if any(A.ints[j][k] for k in apart) else [j]
+            if not any(A.ints[j][k] for k in apart):
+                apart.append(j)
         if not 0 < 4 * len(rest := sorted(set(range(p)).difference(apart))) < p:
             return self.cut(self.names).ints
         scales, scale = from_ratios(map(mul, A.units, self.units))

@@ -122,7 +122,8 @@ def predict(model: Model, new: NewRows, intervals: bool = True) -> list[Predicti
     variances, doubt = row_variances(model, columns, X.n)
     is_clustered = model.covariance and model.covariance.kind == CLUSTERED
     both = reaches(model, X, [variances, repeat(0)]) if intervals else []
-    cancelled = [row for row, (of_row, of_mean) in enumerate(zip(*both)) if of_mean * 1e12 < of_row and is_clustered]
+    pairs = enumerate(zip(*both)) if is_clustered else ()
+    cancelled = [row for row, (of_row, of_mean) in pairs if of_mean * 1e12 < of_row]
     remarks.warn(cancelled, "its cluster's residuals cancel, so there is no interval")
     for reach in both:
         figures += [list(map(sub, values, reach)), list(map(add, values, reach))]

@@ -197,7 +197,7 @@ def _is_id(table: Table, name: str) -> bool:
     is_counter = name == next(iter(table.columns)) and re.fullmatch(COUNTER_NAME, re.sub(r"[ ._#-]", "", name.lower()))
     if not (is_unnamed or is_counter or re.fullmatch(ID_NAME, name)):
         return False
-    column = table.without_repeats().columns[name]
+    column = table._replace(columns={name: table.columns[name]}).without_repeats().columns[name]
     if column.unit != 1 and any(value % column.unit.denominator for value in column.values):
         return False
     if is_unnamed:

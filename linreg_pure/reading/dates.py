@@ -113,11 +113,8 @@ def why_unread(labels: Sequence[str]) -> str:
     looks = rf"(?i)\d\d?[-/.]\d\d?[-/.]\d\d|^\d\d?/\d\d?$|^[12]\d{{3}}\D+\d\d?\b|\d\W*({month})|\b({month})\w*\W+\d"
     alike = [label for label in labels if re.search(looks, label)]
     label = next((label for label in alike if not is_date(label)), "") if 2 * len(alike) > len(labels) else ""
-    fault = (
-        "is no day of the calendar"
-        if parse(label) and label.lower() == label.upper()
-        else "is in a form that is not known"
-    )
+    is_all_figures = parse(label) and label.lower() == label.upper()
+    fault = "is no day of the calendar" if is_all_figures else "is in a form that is not known"
     has_year = re.search(r"\d{4}|\d+\D+\d+\D+\d", label)
     return label and f"{quote(label)} {fault if has_year else 'has no year'}"
 

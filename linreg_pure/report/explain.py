@@ -70,9 +70,8 @@ def _before_and_after(run: Run, table: Rows, encoding: Encoding, rows: Sequence[
     predictors, X = encoding.formula.predictors, sample_of(few, encoding).X
     gappy = gappiest(few, predictors)
     columns = [few.columns[name] for name in [*dict.fromkeys(gappy + predictors)][:6]]
-    terms = sorted((name for name in X.names[1:] if name not in run.fit.aliases), key=lambda name: name not in gappy)[
-        :8
-    ]
+    kept = [name for name in X.names[1:] if name not in run.fit.aliases]
+    terms = sorted(kept, key=lambda name: name not in gappy)[:8]
     after = [["after", *(shortened(name, 20) for name in terms)]]
     after += [[few.where(i), *(show(row[name]) for name in terms)] for i in range(few.n) for row in [X.row(i)]]
     return [rows_table(few, columns, range(few.n), "before"), Table(after)]

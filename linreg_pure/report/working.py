@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import Optional
 
 from ..exact import INTERCEPT, Scaled, Y, constant, exact_line, magnitude, to_digits, written
+from ..exact.rounding import LONGEST_WHOLE
 from ..pipeline import Run
 from ..textbook import gauss_jordan, metrics, normal_equation, simple
 from ..textbook.arithmetic import Number
@@ -27,7 +28,7 @@ def show(value: Number) -> str:
     exact = Fraction(value)
     # A large number keeps three decimals, or the difference of two timestamps could not be followed.
     whole_digits = magnitude(exact) + 1
-    digits = max(DIGITS, whole_digits + 3) if whole_digits < 20 else DIGITS
+    digits = max(DIGITS, whole_digits + 3) if whole_digits <= LONGEST_WHOLE else DIGITS
     return written(exact) if Fraction(to_digits(exact, max(digits, SHORT))) == exact else written(exact, digits)
 
 

@@ -64,10 +64,10 @@ def summary_of(column: Column) -> dict[str, Any]:
     found = {"kind": KINDS.get(column.kind, column.kind), "known": n, "gaps": len(column.gaps) - n}
     if column.kind not in (NUMBER, DATE) or not n:
         return {**found, "levels": dict(Counter(column.each_known()).most_common())}
-    ordered = Scaled(sorted(column.known()), column.unit)
+    known = Scaled(column.known(), column.unit)
+    ordered = Scaled(sorted(known.ints), known.unit)
     if column.kind == DATE:
         return {**found, "first": dates.shown(ordered.at(0)), "last": dates.shown(ordered.at(-1))}
-    known = Scaled(column.known(), column.unit)
     return {
         **found,
         "mean": to_float(known.total() / n),
